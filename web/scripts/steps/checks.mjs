@@ -1,0 +1,32 @@
+// The linters and the type check. They depend on nothing but their inputs, so a pass is remembered.
+import { ask, run, runPackage } from "../support/command.mjs";
+import { cachedStep } from "../support/step.mjs";
+import { ensureComponent, wasmTarget } from "../tools/toolchain.mjs";
+import { rustSources } from "./rust.mjs";
+
+const scripts = { inputs: ["package-lock.json", "tsconfig.json", "eslint.config.mjs", "web", "tests"], except: /\/dist$/ };
+
+export async function rustfmt() {
+  await ensureComponent("rustfmt", "fmt");
+  const options = { inputs: [...rustSources, "rustfmt.toml"], settings: ask("cargo", "fmt", "--version") };
+  await cachedStep("Checking Rust's formatting", options, () => run("cargo", ["fmt", "--all", "--check"]));
+}
+
+export async function clippy() {
+  await ensureComponent("clippy", "clippy");
+  const options = { inputs: [...rustSources, "clippy.toml"], settings: ask("cargo", "clippy", "--version") };
+  const lint = (...args) => run("cargo", ["clippy", "--locked", ...args, "--", "--deny", "warnings"]);
+  await cachedStep("Linting Rust", options, async () => {
+    await lint("--workspace", "--all-targets");
+    await lint("--package", "alidade-wasm", "--target", wasmTarget);
+  });
+}
+
+export function eslint() {
+  const lint = () => runPackage("eslint/bin/eslint.js", ["--max-warnings", "0", "."]);
+  return cachedStep("Linting TypeScript and JavaScript", scripts, lint);
+}
+
+export function typeCheck() {
+  return cachedStep("Checking types", scripts, () => runPackage("typescript/bin/tsc", []));
+}

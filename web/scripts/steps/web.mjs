@@ -1,0 +1,36 @@
+// Bundles the npm package and the editor app.
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { runPackage, say } from "../support/command.mjs";
+import { generated, root } from "../support/paths.mjs";
+import { cachedStep } from "../support/step.mjs";
+
+const sources = ["package-lock.json", "tsconfig.json", "web/src", "web/generated", "web/vite.workers.mjs"];
+
+export const editorConfig = "web/vite.editor.config.mjs";
+
+export function buildLibrary() {
+  if (!existsSync(join(root, "web/src/index.ts"))) return say("There is no library to bundle");
+  const config = "web/vite.library.config.mjs";
+  const types = "web/tsconfig.types.json";
+  return cachedStep("Bundling the library", { inputs: [...sources, config, types], outputs: ["dist"] }, async () => {
+    await vite(config);
+    await runPackage("typescript/bin/tsc", ["--project", types, "--noCheck"]);
+    // tsc does not copy the declarations that it was given.
+    const filter = (path) => path === generated || path.endsWith(".d.ts");
+    cpSync(generated, join(root, "dist/types/generated"), { recursive: true, filter });
+  });
+}
+
+export function buildEditor() {
+  if (!existsSync(join(root, "web/editor/index.html"))) return say("There is no editor to bundle");
+  const inputs = [...sources, editorConfig, "web/editor"];
+  return cachedStep("Bundling the editor", { inputs, except: /^web\/editor\/dist$/, outputs: ["web/editor/dist"] }, () =>
+    vite(editorConfig),
+  );
+}
+
+function vite(config) {
+  const args = ["build", "--config", config, "--logLevel", "warn"];
+  return runPackage("vite/bin/vite.js", args, { env: { NODE_ENV: "production" } });
+}

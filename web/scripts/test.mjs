@@ -1,0 +1,64 @@
+// npm test [-- STEP...]
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { clippy, eslint, rustfmt, typeCheck } from "./steps/checks.mjs";
+import { installPackages } from "./steps/packages.mjs";
+import { buildRust } from "./steps/rust.mjs";
+import { buildSample } from "./steps/sample.mjs";
+import { buildEditor, buildLibrary } from "./steps/web.mjs";
+import { Failure, run, say } from "./support/command.mjs";
+import { choose, main } from "./support/main.mjs";
+import { root } from "./support/paths.mjs";
+import { step } from "./support/step.mjs";
+import { ensureChromium } from "./tools/chromium.mjs";
+import { ensureWasmTarget } from "./tools/toolchain.mjs";
+
+const library = [installPackages, buildRust, buildSample, buildLibrary];
+
+// Each step lists what it needs, and then its own work.
+const steps = {
+  rustfmt: [rustfmt],
+  clippy: [clippy],
+  eslint: [installPackages, buildRust, eslint],
+  tsc: [installPackages, buildRust, typeCheck],
+  rust: [ensureWasmTarget, rustTests],
+  node: [...library, nodeTests("node")],
+  browser: [...library, buildEditor, ensureChromium, nodeTests("browser")],
+  packaging: [...library, ensureChromium, nodeTests("packaging")],
+};
+
+function rustTests() {
+  return step("Running the Rust tests", () => run("cargo", ["test", "--locked", "--workspace", "--no-fail-fast"]));
+}
+
+function nodeTests(name) {
+  return async ({ profile }) => {
+    const folder = join(root, "tests", name);
+    const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
+    const files = names.filter((file) => file.endsWith(".test.mjs")).map((file) => join("tests", name, file));
+    if (files.length === 0) throw new Failure(`There are no tests in tests/${name}.`);
+    // One file at a time: a browser that draws in software takes every core.
+    const args = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files];
+    await step(`Running tests/${name}`, () => run(process.execPath, args, { env: { ALIDADE_PROFILE: profile } }));
+  };
+}
+
+await main(async (settings) => {
+  const started = new Map();
+  const failed = [];
+  for (const [name, parts] of choose(steps, settings.names)) {
+    try {
+      for (const part of parts) {
+        if (!started.has(part)) started.set(part, part(settings));
+        await started.get(part);
+      }
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      say(error.message);
+      failed.push(name);
+    }
+  }
+  if (failed.length > 0) throw new Failure(`Some steps failed. Run only those with: npm test -- ${failed.join(" ")}`);
+  say("All passed");
+});
