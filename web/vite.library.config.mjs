@@ -9,11 +9,22 @@ const entries = {
   elements: join(import.meta.dirname, "src/elements/index.ts"),
 };
 
+/** Elements mean nothing on a server and cannot be defined there, so Node gets the same names with nothing in them. */
+const serverElements = {
+  name: "alidade:server-elements",
+  generateBundle(_, bundle) {
+    const names = (bundle["elements.js"]?.exports ?? []).map((name) => `nothing as ${name}`);
+    const source = `const nothing = undefined;\nexport { ${names.join(", ")} };\n`;
+    this.emitFile({ type: "asset", fileName: "elements.server.js", source });
+  },
+};
+
 export default defineConfig({
   root: import.meta.dirname,
   base: "./",
   publicDir: false,
   define: { "process.env.NODE_ENV": JSON.stringify("production") },
+  plugins: [serverElements],
   worker: selfContainedWorkers("[name].js", "[name][extname]"),
   build: {
     outDir: "../dist",
@@ -25,7 +36,7 @@ export default defineConfig({
       formats: ["es"],
     },
     rolldownOptions: {
-      output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js", assetFileNames: "[name][extname]" },
+      output: { minify: true, entryFileNames: "[name].js", assetFileNames: "[name][extname]" },
     },
   },
 });

@@ -45,8 +45,9 @@ export function loadOnDemand<Exports>(name: string): Promise<Exports> {
 
 /** The absolute address of a file imported with `?url&no-inline` or `?worker&url`, wherever the host has put it. */
 export function locate(url: string): string {
+  const { href } = new URL(url, globalThis.location?.href);
   // Before version 8, Vite's dev server moves a package's code into its cache and leaves the other files behind.
-  return new URL(url, import.meta.url).href.replace("/node_modules/.vite/deps/", "/node_modules/alidade/dist/");
+  return href.replace("/node_modules/.vite/deps/", "/node_modules/alidade/dist/");
 }
 
 /** Starts `worker.ts`. */
