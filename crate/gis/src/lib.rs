@@ -1,0 +1,3 @@
+//! Algorithms, coordinate systems, expressions and tiles. This crate knows no agent.
+
+pub mod crs;

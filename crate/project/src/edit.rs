@@ -1,0 +1,174 @@
+use crate::{Layer, LayerData, LayerId, Project, Style};
+use alidade_message::{Result, bail, error};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// The one way to change a project, whoever acts. An edit holds its computed result, so applying it is instant and
+/// gives exactly what was previewed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    /// On top of the others.
+    AddLayer(Rc<Layer>),
+    RemoveLayer(LayerId),
+    SetData(LayerId, Box<LayerData>),
+    SetStyle(LayerId, Style),
+    SetVisible(LayerId, bool),
+    RenameLayer(LayerId, String),
+    /// To a place in the drawing order, 0 being the bottom.
+    MoveLayer(LayerId, usize),
+    SetTitle(String),
+}
+
+impl Edit {
+    pub fn layer(&self) -> Option<&LayerId> {
+        match self {
+            Edit::AddLayer(layer) => Some(&layer.id),
+            Edit::RemoveLayer(id)
+            | Edit::SetData(id, _)
+            | Edit::SetStyle(id, _)
+            | Edit::SetVisible(id, _)
+            | Edit::RenameLayer(id, _)
+            | Edit::MoveLayer(id, _) => Some(id),
+            Edit::SetTitle(_) => None,
+        }
+    }
+
+    /// The data that it brings into the project.
+    pub fn data(&self) -> Option<&LayerData> {
+        match self {
+            Edit::AddLayer(layer) => Some(&layer.data),
+            Edit::SetData(_, data) => Some(data),
+            _ => None,
+        }
+    }
+
+    /// Whether `project` shows this edit's result.
+    pub fn holds_in(&self, project: &Project) -> bool {
+        let layer = self.layer().and_then(|id| project.layer(id));
+        match (self, layer) {
+            (Edit::SetTitle(title), _) => project.title == *title,
+            (Edit::RemoveLayer(_), layer) => layer.is_none(),
+            (_, None) => false,
+            (Edit::AddLayer(added), Some(layer)) => added == layer,
+            (Edit::SetData(_, data), Some(layer)) => layer.data == **data,
+            (Edit::SetStyle(_, style), Some(layer)) => layer.style == *style,
+            (Edit::SetVisible(_, visible), Some(layer)) => layer.visible == *visible,
+            (Edit::RenameLayer(_, name), Some(layer)) => layer.name == *name,
+            (Edit::MoveLayer(_, to), Some(layer)) => project.layers[(*to).min(project.layers.len() - 1)].id == layer.id,
+        }
+    }
+}
+
+impl Project {
+    /// The project after all of `edits`, or an error if one of them does not fit.
+    pub fn with(&self, edits: &[Edit]) -> Result<Project> {
+        let mut project = self.clone();
+        edits.iter().try_for_each(|edit| project.apply(edit))?;
+        Ok(project)
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<()> {
+        match edit {
+            Edit::AddLayer(layer) => {
+                self.check_name(&layer.name, None)?;
+                if self.layer(&layer.id).is_some() {
+                    bail!("conflict", "Layer \"{name}\" is in the project already.", name = &layer.name);
+                }
+                self.layers.push(layer.clone());
+            }
+            Edit::RemoveLayer(id) => drop(self.layers.remove(self.place_of(id)?)),
+            Edit::SetData(id, data) => {
+                let place = self.place_of(id)?;
+                let layer = Rc::make_mut(&mut self.layers[place]);
+                let kind_in = |data: &LayerData, name| data.field(name).map(|field| field.kind.is_numeric());
+                if layer.style.field().is_some_and(|name| kind_in(data, name) != kind_in(&layer.data, name)) {
+                    layer.style.coloring = Style::for_new_layer(place).coloring;
+                }
+                layer.data = (**data).clone();
+            }
+            Edit::SetStyle(id, style) => self.layer_mut(id)?.style = style.clone(),
+            Edit::SetVisible(id, visible) => self.layer_mut(id)?.visible = *visible,
+            Edit::RenameLayer(id, name) => {
+                self.check_name(name, Some(id))?;
+                self.layer_mut(id)?.name = name.clone();
+            }
+            Edit::MoveLayer(id, to) => {
+                let layer = self.layers.remove(self.place_of(id)?);
+                self.layers.insert((*to).min(self.layers.len()), layer);
+            }
+            Edit::SetTitle(title) => self.title = title.clone(),
+        }
+        Ok(())
+    }
+
+    /// The edits that take back the change from `before` to `after` and keep all that was done since.
+    /// It is refused if the same thing was changed again.
+    pub fn revert(&self, before: &Project, after: &Project) -> Result<Vec<Edit>> {
+        let (made, mut edits) = (before.edits_to(after), after.edits_to(before));
+        let overtaken = made.iter().find(|edit| match edit {
+            // Restyling or moving a new layer is no reason to keep it.
+            Edit::AddLayer(added) => self.layer(&added.id).is_some_and(|now| now.data != added.data),
+            Edit::MoveLayer(..) => false,
+            _ => !edit.holds_in(self) && edit.layer().is_none_or(|id| self.layer(id).is_some()),
+        });
+        if let Some(edit) = overtaken {
+            let name = edit.layer().and_then(|id| self.layer(id)).map_or(&self.title, |layer| &layer.name);
+            bail!("conflict", "\"{name}\" was changed again afterwards. Undo that change first.", name = name);
+        }
+        let returns = |id: &LayerId| after.layer(id).is_none() && before.layer(id).is_some();
+        edits.retain(|edit| edit.layer().is_none_or(|id| self.layer(id).is_some() || returns(id)));
+        Ok(edits)
+    }
+
+    /// The edits that turn this project into `other`.
+    fn edits_to(&self, other: &Project) -> Vec<Edit> {
+        let gone = self.layers.iter().filter(|layer| other.layer(&layer.id).is_none());
+        let mut edits: Vec<Edit> = gone.map(|layer| Edit::RemoveLayer(layer.id.clone())).collect();
+        let mut order: Vec<&LayerId> = self.layers.iter().map(|layer| &layer.id).collect();
+        order.retain(|id| other.layer(id).is_some());
+        let mut added = Vec::new();
+        for new in &other.layers {
+            let id = || new.id.clone();
+            let Some(old) = self.layer(&new.id) else {
+                added.push(Edit::AddLayer(new.clone()));
+                order.push(&new.id);
+                continue;
+            };
+            edits.extend((old.data != new.data).then(|| Edit::SetData(id(), Box::new(new.data.clone()))));
+            edits.extend((old.style != new.style).then(|| Edit::SetStyle(id(), new.style.clone())));
+            edits.extend((old.visible != new.visible).then(|| Edit::SetVisible(id(), new.visible)));
+            edits.extend((old.name != new.name).then(|| Edit::RenameLayer(id(), new.name.clone())));
+        }
+        edits.append(&mut added);
+        for (place, layer) in other.layers.iter().enumerate() {
+            if *order[place] != layer.id {
+                order.retain(|id| **id != layer.id);
+                order.insert(place, &layer.id);
+                edits.push(Edit::MoveLayer(layer.id.clone(), place));
+            }
+        }
+        edits.extend((self.title != other.title).then(|| Edit::SetTitle(other.title.clone())));
+        edits
+    }
+
+    fn check_name(&self, name: &str, owner: Option<&LayerId>) -> Result<()> {
+        if name.trim().is_empty() {
+            bail!("invalid_name", "A layer's name cannot be empty.");
+        }
+        if self.holder_of(name).is_some_and(|holder| Some(&holder.id) != owner) {
+            bail!("name_taken", "There is a layer named \"{name}\" already.", name = name);
+        }
+        Ok(())
+    }
+
+    fn place_of(&self, id: &LayerId) -> Result<usize> {
+        let place = self.layers.iter().position(|layer| layer.id == *id);
+        place.ok_or_else(|| error!("unknown_layer", "The layer was removed from the project."))
+    }
+
+    fn layer_mut(&mut self, id: &LayerId) -> Result<&mut Layer> {
+        let place = self.place_of(id)?;
+        Ok(Rc::make_mut(&mut self.layers[place]))
+    }
+}

@@ -1,0 +1,27 @@
+//! The project: layers over content-hashed chunks, and the one history of edits to them.
+//!
+//! A [`Project`] is a small manifest that names its data by hash. Workers turn a layer's chunks into a [`Table`],
+//! compute, and store the result as new chunks. This crate knows no algorithm, model or browser.
+
+mod crs;
+mod data;
+mod edit;
+mod history;
+mod layer;
+mod project;
+mod receipt;
+mod store;
+pub mod style;
+
+pub use crs::Crs;
+pub use data::{
+    Column, Field, FieldRole, FieldType, GeometryKind, Measures, OpenPart, Shape, Shapes, Table, Timestamp, Value,
+    date_from_ymd, ymd_from_date,
+};
+pub use edit::Edit;
+pub use history::{Actor, Change, ChangeId, History};
+pub use layer::{Extent, GeometryInfo, Layer, LayerData, LayerId, StoredField};
+pub use project::{Project, Snapshot};
+pub use receipt::Receipt;
+pub use store::{Chunks, Hash, Piece, Select, pieces};
+pub use style::Style;

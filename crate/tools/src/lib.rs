@@ -1,0 +1,20 @@
+//! Every way to read or change a project, for the agent and the person alike: one tool a file, a folder a skill.
+//!
+//! A call is checked against its schema and *prepared* on the main thread from manifests alone, then *run* as a
+//! [`Job`] that only adds chunks and returns edits. `docs/adding-a-tool.md` walks through one.
+
+mod conversation;
+mod job;
+mod registry;
+mod report;
+mod schema;
+mod scope;
+mod skills;
+mod tool;
+
+pub use job::{Attempt, Job, JobRequest, Need, Outcome, OutputFile, Workbench};
+pub use registry::{all_tools, find_any, find_tool};
+pub use report::{ChecklistItem, Directive, ItemState, Question, Report, ResultTable};
+pub use scope::{Environment, Read, Scope};
+pub use skills::{Skill, skill_of, skills};
+pub use tool::{Definition, Prepared, Runs, Safety, Tool, Verdict, suggest};

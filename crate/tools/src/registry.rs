@@ -1,0 +1,25 @@
+use crate::{Definition, conversation};
+use alidade_message::{Result, error};
+
+/// The tools that the agent and `call` can reach: a row a folder.
+const PUBLIC: &[&[Definition]] = &[
+    conversation::TOOLS,
+    // One row a line keeps changes to this list apart.
+];
+
+/// Jobs that only the library itself starts.
+const INTERNAL: &[&[Definition]] = &[];
+
+pub fn all_tools() -> impl Iterator<Item = &'static Definition> {
+    PUBLIC.iter().copied().flatten()
+}
+
+pub fn find_tool(name: &str) -> Option<&'static Definition> {
+    all_tools().find(|tool| tool.name == name)
+}
+
+/// Like [`find_tool`], internal jobs included.
+pub fn find_any(name: &str) -> Result<&'static Definition> {
+    let found = all_tools().chain(INTERNAL.iter().copied().flatten()).find(|tool| tool.name == name);
+    found.ok_or_else(|| error!("unknown_tool", "There is no tool \"{name}\".", name = name))
+}

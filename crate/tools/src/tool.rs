@@ -1,0 +1,174 @@
+use crate::{Job, Outcome, Read, Report, Scope, schema};
+use alidade_message::{Error, Message, Result, msg};
+use alidade_project::Project;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Safety {
+    Read,
+    Write,
+    /// Needs its own confirmation besides Apply.
+    Destructive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runs {
+    /// In the job worker, at once. A write lands in the draft.
+    InWorker,
+    /// On the main thread, at once. For tools that need manifests alone.
+    Instantly,
+    /// In the job worker, but only after Apply: scripts and downloads. If `rehearsed`, [`Tool::rehearse`] runs when
+    /// the call is queued.
+    OnApply { rehearsed: bool },
+}
+
+/// What a write finds when it reads its result back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Done,
+    Failed(Message),
+    Unsure(Message),
+}
+
+pub trait Tool {
+    const NAME: &str;
+    /// For the model: what it does, in a sentence or two. The craft of using it belongs in its skill.
+    const DESCRIPTION: &str;
+    const SAFETY: Safety;
+    const RUNS: Runs = Runs::InWorker;
+    /// Each call then waits for the person's approval.
+    const NETWORK: bool = false;
+    /// It changes how the map looks and nothing else.
+    const VISUAL: bool = false;
+    /// A run cannot do without it, so the compact prompt offers it too.
+    const ESSENTIAL: bool = true;
+
+    /// Its doc comments become the schema that the model reads. Keep it flat: no tuples, no enums with data.
+    type Args: Serialize + DeserializeOwned + JsonSchema;
+
+    /// Checks the call against the draft's manifests and normalises `args`, which is what the person approves.
+    /// Returns the step's summary. An error says what exists and what to send instead.
+    fn prepare(args: &mut Self::Args, scope: &mut Scope) -> Result<Message>;
+
+    /// May be started over, so it loads its inputs before it computes (see [`Job`]).
+    fn run(args: Self::Args, job: &mut Job) -> Result<Report>;
+
+    /// Checks what can be checked of a step that runs on Apply, with no effect.
+    fn rehearse(_args: Self::Args, _job: &mut Job) -> Result<Report> {
+        Ok(Report::default())
+    }
+
+    /// The layers that a step will write, for as long as it has to wait.
+    fn promises(_args: &Self::Args) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether `outcome` has the edits and files that `args` asked for. That the project holds those edits is
+    /// checked apart, by [`Definition::confirm`]. Every write must say; in doubt, say no.
+    fn delivered(_args: &Self::Args, _outcome: &Outcome, _project: &Project) -> bool {
+        false
+    }
+}
+
+/// A call that may be queued or run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prepared {
+    pub tool: String,
+    pub args: Value,
+    pub safety: Safety,
+    pub summary: Message,
+    pub reads: Vec<Read>,
+    /// The layer that it cannot be previewed without, and that an earlier step will write only on Apply.
+    pub awaits: Option<String>,
+    pub promises: Vec<String>,
+}
+
+/// A [`Tool`] with its types erased.
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub safety: Safety,
+    pub runs: Runs,
+    pub network: bool,
+    pub visual: bool,
+    pub essential: bool,
+    schema: fn() -> Value,
+    prepare: fn(&mut Value, &mut Scope) -> Result<Message>,
+    pub(crate) run: fn(&Value, bool, &mut Job) -> Result<Report>,
+    delivered: fn(&Value, &Outcome, &Project) -> bool,
+}
+
+impl Definition {
+    pub const fn of<T: Tool>() -> Self {
+        Definition {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            safety: T::SAFETY,
+            runs: T::RUNS,
+            network: T::NETWORK,
+            visual: T::VISUAL,
+            essential: T::ESSENTIAL,
+            schema: || schema::flat(T::Args::json_schema),
+            prepare: |json, scope| {
+                let mut args = schema::parse::<T::Args>(json)?;
+                let summary = T::prepare(&mut args, scope);
+                scope.promises = T::promises(&args);
+                *json = schema::without_nulls(serde_json::to_value(args).expect("arguments are JSON"));
+                summary
+            },
+            run: |json, rehearsal, job| match rehearsal {
+                true => T::rehearse(schema::parse(json)?, job),
+                false => T::run(schema::parse(json)?, job),
+            },
+            delivered: |json, outcome, project| {
+                schema::parse(json).is_ok_and(|args| T::delivered(&args, outcome, project))
+            },
+        }
+    }
+
+    pub fn schema(&self) -> Value {
+        (self.schema)()
+    }
+
+    pub fn prepare(&self, mut args: Value, mut scope: Scope) -> Result<Prepared> {
+        schema::check(&mut args, &self.schema(), self.name)?;
+        let summary = match ((self.prepare)(&mut args, &mut scope), &scope.awaits) {
+            (Err(_), Some(layer)) if self.safety != Safety::Read => {
+                msg!("Run {tool} on \"{layer}\", once it has been made", tool = self.name, layer = layer)
+            }
+            (summary, _) => summary?,
+        };
+        Ok(Prepared {
+            tool: self.name.into(),
+            args,
+            safety: if scope.destructive { Safety::Destructive } else { self.safety },
+            summary,
+            reads: scope.reads,
+            awaits: scope.awaits,
+            promises: scope.promises,
+        })
+    }
+
+    /// Reads a write back from `project`, the state that it left. A false `Done` would skip verification, so
+    /// anything short of proof is something else.
+    pub fn confirm(&self, args: &Value, outcome: &Outcome, project: &Project) -> Verdict {
+        if !outcome.holds_in(project) {
+            Verdict::Failed(msg!("The project does not hold the result that was computed."))
+        } else if !(self.delivered)(args, outcome, project) {
+            Verdict::Failed(msg!("The step did not make all that it was asked to."))
+        } else {
+            outcome.report.doubt.clone().map_or(Verdict::Done, Verdict::Unsure)
+        }
+    }
+}
+
+/// Ends an error with the call that would have worked.
+pub fn suggest(error: Error, tool: &str, args: &impl Serialize) -> Error {
+    let args = schema::without_nulls(serde_json::to_value(args).expect("arguments are JSON"));
+    error.then(msg!("If that is what you meant, call: {tool} {args}", tool = tool, args = args.to_string()))
+}

@@ -1,0 +1,4 @@
+//! The tools, called as the person calls them: a module a skill.
+
+mod bench;
+mod conversation;
