@@ -1,3 +1,5 @@
 //! Algorithms, coordinate systems, expressions and tiles. This crate knows no agent.
 
 pub mod crs;
+pub mod geometry;
+pub mod ground;

@@ -1,0 +1,101 @@
+use crate::support::*;
+use alidade_gis::crs::{Transform, caveat, extent, resolve};
+use alidade_project::Crs;
+use geo::Coord;
+use std::rc::Rc;
+
+#[test]
+fn the_usual_spellings_need_no_table() {
+    let id = |text| resolve(text, &mut || panic!("{text} is built in")).unwrap().id;
+    for text in ["EPSG:4326", " wgs 84 ", "CRS84", "urn:ogc:def:crs:OGC:1.3:CRS84", "urn:ogc:def:crs:OGC::CRS84"] {
+        assert_eq!(id(text), "EPSG:4326");
+    }
+    for text in [
+        "32633",
+        "epsg:32633",
+        "urn:ogc:def:crs:EPSG::32633",
+        "urn:ogc:def:crs:EPSG:6.6:32633",
+        "http://www.opengis.net/def/crs/EPSG/0/32633",
+        "http://www.opengis.net/gml/srs/epsg.xml#32633",
+    ] {
+        assert_eq!(id(text), "EPSG:32633");
+    }
+    assert_eq!(id("EPSG:900913"), "EPSG:3857");
+}
+
+#[test]
+fn what_cannot_be_honoured_is_refused() {
+    let table =
+        "27200\tNZMG\t+proj=nzmg\n4978\tECEF\t+proj=geocent +datum=WGS84\n9\tgrid\t+proj=longlat +nadgrids=a.gsb";
+    let kind = |text| resolve(text, &mut || Ok(Rc::new(table.into()))).unwrap_err().kind;
+    assert_eq!(["", "EPSG:2720", "ESRI:27200", "British"].map(kind), ["unknown_crs"; 4]);
+    assert_eq!(["27200", "4978", "9"].map(kind), ["unsupported_crs"; 3]);
+}
+
+#[test]
+fn transforms_agree_with_proj() {
+    // From `gdaltransform -s_srs EPSG:4326 -t_srs EPSG:<code>` (PROJ 9.1), with the metres allowed. PROJ picks a
+    // regional shift for the last three.
+    let cases = [
+        (27700, (-0.1276, 51.5072), (530_043.195, 180_358.209), 0.01),
+        (3857, (10.0, 60.0), (1_113_194.908, 8_399_737.890), 0.001),
+        (32633, (15.5, 60.0), (527_888.664, 6_651_516.576), 0.001),
+        (32719, (-70.6, -33.4), (351_205.065, 6_303_223.751), 0.001),
+        (2154, (2.35, 48.85), (652_301.565, 6_861_302.726), 0.001),
+        (28992, (4.9, 52.37), (121_819.365, 487_013.762), 0.05),
+        (2056, (7.44, 46.95), (2_600_104.109, 1_199_879.628), 0.01),
+        (2263, (-73.98, 40.75), (989_791.457, 212_522.519), 0.01),
+        (3413, (-40.0, 75.0), (142_401.981, -1_627_662.093), 0.001),
+        (5070, (-100.0, 40.0), (-338_390.588, 1_894_100.140), 0.001),
+        (27572, (2.35, 48.85), (600_990.892, 2_427_961.512), 0.01),
+        (2053, (28.0, -26.0), (100_120.866, 2_877_217.612), 0.001),
+        (31467, (9.2, 48.8), (3_514_768.212, 5_406_965.755), 3.0),
+        (26714, (-99.0, 38.0), (500_032.761, 4_205_606.186), 10.0),
+        (5514, (14.4, 50.1), (-744_125.863, -1_041_424.275), 12.0),
+    ];
+    for (code, degrees, expected, metres) in cases {
+        let there = Transform::new(&Crs::wgs84(), &epsg(code)).unwrap().point(degrees.into()).unwrap();
+        assert!((there.x - expected.0).hypot(there.y - expected.1) < metres, "{code}: {there:?}");
+        let back = Transform::new(&epsg(code), &Crs::wgs84()).unwrap().point(there).unwrap();
+        assert!((back.x - degrees.0).hypot(back.y - degrees.1) < 1e-7, "{code}: {back:?}");
+    }
+}
+
+#[test]
+fn the_datum_is_shifted_on_the_way_to_web_mercator() {
+    let at = Transform::new(&epsg(27700), &epsg(3857)).unwrap().point((530_043.195, 180_358.209).into()).unwrap();
+    assert!((at.x - 6_378_137.0 * (-0.1276_f64).to_radians()).abs() < 0.02);
+}
+
+#[test]
+fn lost_accuracy_is_said() {
+    let said = |code| caveat(&epsg(code)).map(|caveat| caveat.to_string()).unwrap_or_default();
+    assert!(said(26714).contains("NAD27 shift grids"));
+    assert!(said(4272).contains("nzgd2kgrid0005.gsb"));
+    assert!(said(27700).contains("2 m"));
+    assert!(said(4008).contains("hundreds of metres"));
+    assert_eq!([4326, 3857, 32633, 2154, 7844].map(said), [""; 5]);
+}
+
+#[test]
+fn a_vertex_with_no_place_is_an_error_that_keeps_it_private() {
+    let to_mercator = Transform::new(&Crs::wgs84(), &epsg(3857)).unwrap();
+    let error = to_mercator.apply(&mut [Coord { x: 12.5, y: -90.0 }]).unwrap_err();
+    assert!(error.to_string().starts_with("The position 12.5, -90 cannot be transformed from EPSG:4326 to EPSG:3857"));
+    assert!(!error.message.render(false).contains("12.5"));
+}
+
+#[test]
+fn extents_wrap_and_views_are_narrow() {
+    let of = |rows: Vec<_>| extent(&table(rows)).unwrap().map(|extent| (extent.bbox, extent.view)).unwrap();
+    assert_eq!(of(vec![rectangle(-431.0, 1.0, -430.0, 2.0)]), ([-71.0, 1.0, -70.0, 2.0], [-71.0, 1.0, -70.0, 2.0]));
+    let cut = vec![rectangle(179.5, 1.0, 180.0, 2.0), rectangle(-180.0, 1.0, -179.75, 2.0)];
+    assert_eq!(of(cut), ([-180.0, 1.0, 180.0, 2.0], [179.5, 1.0, 180.25, 2.0]));
+    assert_eq!(of(vec![rectangle(179.0, 1.0, -178.0, 2.0)]).1, [179.0, 1.0, 182.0, 2.0]);
+    assert_eq!(of(vec![point(170.0, 0.0), point(-170.0, 1.0)]).1, [170.0, 0.0, 190.0, 1.0]);
+    assert_eq!(of(vec![rectangle(-180.0, -90.0, 180.0, -80.0)]).1, [-180.0, -90.0, 180.0, -80.0]);
+    assert_eq!(of(vec![rectangle(-120.0, 0.0, 120.0, 1.0)]).1, [-120.0, 0.0, 120.0, 1.0]);
+    assert_eq!(extent(&table([])), Ok(None));
+    let london = extent(&table_in(epsg(27700), [point(530_043.195, 180_358.209)])).unwrap().unwrap();
+    assert_near(london.bbox[0], -0.1276, 1e-6);
+}
