@@ -12,5 +12,5 @@ await main(
     console.log(`\nAlidade is running from its sources at ${url}`);
     console.log("After a change to Rust, run: npm run build -- rust --quick");
   },
-  { profile: "quick" },
+  () => "quick",
 );

@@ -44,7 +44,7 @@ function nodeTests(name) {
   };
 }
 
-await main(async (settings) => {
+async function runSteps(settings) {
   const started = new Map();
   const failed = [];
   for (const [name, parts] of choose(steps, settings.names)) {
@@ -61,4 +61,11 @@ await main(async (settings) => {
   }
   if (failed.length > 0) throw new Failure(`Some steps failed. Run only those with: npm test -- ${failed.join(" ")}`);
   say("All passed");
-});
+}
+
+// The checks read only the module's types, which are the same in either profile.
+function usualProfile(names) {
+  return choose(steps, names).some(([, parts]) => parts.includes(buildLibrary)) ? "release" : "quick";
+}
+
+await main(runSteps, usualProfile);

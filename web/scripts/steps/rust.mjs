@@ -11,6 +11,8 @@ import { ensureWasmTarget } from "../tools/toolchain.mjs";
 import { wasmBindgen, wasmOpt, wasmPack } from "../tools/wasm-tools.mjs";
 import { factoryScript, factoryTypes } from "./factory.mjs";
 
+const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+
 export const rustSources = ["Cargo.toml", "Cargo.lock", "crate", "skills"];
 
 export async function buildRust({ profile, skipRust }) {
@@ -59,6 +61,8 @@ async function buildModule({ name, crate, features = [] }, profile, config, out)
   const [opt, ...optArgs] = optimise ? await wasmOpt(config.tools["wasm-opt"]) : [];
   await wasmBindgen(lock.package.find((entry) => entry.name === "wasm-bindgen").version);
 
+  // On a first build, this makes the folders that `rustflags` hides.
+  await run("cargo", ["fetch"]);
   const args = ["--log-level", "error", "build", crate, "--target", "no-modules", "--mode", "no-install", "--no-opt"];
   args.push("--no-pack", "--out-dir", out, "--out-name", name, "--profile", profile);
   if (features.length > 0) args.push("--", "--features", features.join(","));
@@ -76,7 +80,7 @@ function rustflags(config) {
   return [
     ...config.rustflags,
     // Panic messages name source files. Those of the workspace are relative already; the others would name this user.
-    `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
+    `--remap-path-prefix=${cargoHome}=cargo`,
     ...registryFolders().map((folder) => `--remap-path-prefix=${folder}=crates`),
     `--remap-path-prefix=${ask("rustc", "--print", "sysroot")}=rust`,
     ...(process.env.RUSTFLAGS?.split(/\s+/).filter(Boolean) ?? []),
@@ -85,8 +89,7 @@ function rustflags(config) {
 
 /** Cargo names these folders after the registry's host, which may be a private mirror. */
 function registryFolders() {
-  ask("cargo", "fetch", "--target", "wasm32-unknown-unknown");
-  const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+  const sources = join(cargoHome, "registry", "src");
   return existsSync(sources) ? readdirSync(sources).map((name) => join(sources, name)) : [];
 }
 

@@ -10,7 +10,7 @@ const flags = {
 };
 
 /** Runs a script with the settings that the flags and the environment give. A flag wins. */
-export async function main(script, { profile = "release" } = {}) {
+export async function main(script, usualProfile = () => "release") {
   try {
     const [major, minor] = process.versions.node.split(".").map(Number);
     if (!(major > 22 || (major === 22 && minor >= 13) || (major === 20 && minor >= 19))) {
@@ -20,7 +20,7 @@ export async function main(script, { profile = "release" } = {}) {
     const { ALIDADE_PROFILE, ALIDADE_SKIP_RUST, PORT } = process.env;
     await script({
       names: positionals,
-      profile: values.quick ? "quick" : values.release ? "release" : ALIDADE_PROFILE || profile,
+      profile: values.quick ? "quick" : values.release ? "release" : ALIDADE_PROFILE || usualProfile(positionals),
       skipRust: values["skip-rust"] ?? ALIDADE_SKIP_RUST === "1",
       port: parsePort(values.port ?? PORT),
     });

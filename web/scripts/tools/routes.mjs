@@ -41,17 +41,21 @@ export function release(path, into = ".") {
       if (!response.ok) throw new Error(`The server answered ${response.status}.`);
       const unpacked = `${folder}.part`;
       rmSync(unpacked, { recursive: true, force: true });
-      mkdirSync(join(unpacked, into), { recursive: true });
-      writeFileSync(join(unpacked, "archive.tar.gz"), Buffer.from(await response.arrayBuffer()));
-      // Relative paths, because GNU tar takes a Windows drive letter for a host.
-      await run("tar", ["-xzf", "archive.tar.gz", "--strip-components=1", "-C", into], { cwd: unpacked });
-      rmSync(join(unpacked, "archive.tar.gz"));
-      renameSync(unpacked, folder);
+      try {
+        mkdirSync(join(unpacked, into), { recursive: true });
+        writeFileSync(join(unpacked, "archive.tar.gz"), Buffer.from(await response.arrayBuffer()));
+        // Relative paths, because GNU tar takes a Windows drive letter for a host.
+        await run("tar", ["-xzf", "archive.tar.gz", "--strip-components=1", "-C", into], { cwd: unpacked });
+        rmSync(join(unpacked, "archive.tar.gz"));
+        renameSync(unpacked, folder);
+      } finally {
+        rmSync(unpacked, { recursive: true, force: true });
+      }
     },
   };
 }
 
-/** Unoptimised, which takes a third of the time to compile and costs a few seconds a build. */
+/** Unoptimised: it compiles much sooner, and costs a few seconds a build. */
 export function cargoInstall(crate, version, binary) {
   const args = ["install", crate, "--version", version, "--bin", binary, "--debug", "--config", "profile.dev.debug=false"];
   return { name: "source, which takes some minutes", install: (folder) => run("cargo", [...args, "--root", folder]) };
