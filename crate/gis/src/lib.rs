@@ -1,5 +1,7 @@
 //! Algorithms, coordinate systems, expressions and tiles. This crate knows no agent.
 
 pub mod crs;
+pub mod expr;
 pub mod geometry;
 pub mod ground;
+pub mod query;

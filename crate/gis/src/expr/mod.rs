@@ -1,0 +1,70 @@
+//! SQL expressions over a layer's rows, in SQLite's dialect. `docs/expressions.md` lists where they depart from it.
+
+mod aggregate;
+mod bind;
+mod call;
+mod cell;
+mod compare;
+mod fault;
+mod functions;
+mod geometry;
+mod names;
+mod node;
+mod number;
+mod syntax;
+mod text;
+mod time;
+
+pub(crate) use aggregate::Aggregate;
+pub(crate) use bind::{Binder, Typed};
+pub use fault::Fault;
+pub use names::{nearest_field, quoted};
+pub(crate) use node::{Inputs, Node, Op, Rows};
+pub(crate) use syntax::Source;
+
+use alidade_message::Result;
+use alidade_project::{Column, FieldType, Layer, Select, Table};
+
+/// An expression, with its fields found and its types checked.
+pub struct Expr {
+    root: Typed,
+    inputs: Inputs,
+}
+
+impl Expr {
+    /// Reads an expression of any type.
+    pub fn parse(text: &str, layer: &Layer) -> Result<Expr> {
+        Ok(Expr::read(text, layer, false)?)
+    }
+
+    /// Reads a filter. `?` turns the fault into an error that ends with the corrected expression.
+    pub fn condition(text: &str, layer: &Layer) -> Result<Expr, Fault> {
+        Expr::read(text, layer, true)
+    }
+
+    fn read(text: &str, layer: &Layer, condition: bool) -> Result<Expr, Fault> {
+        let mut binder = Binder::new(layer);
+        let root = binder.read(text, condition)?;
+        Ok(Expr { root, inputs: binder.inputs })
+    }
+
+    /// The columns that it reads.
+    pub fn select(&self) -> Select<'_> {
+        self.inputs.select()
+    }
+
+    /// The type of its values. Whole numbers that overflow 64 bits make [`Expr::evaluate`] give floats instead.
+    pub fn kind(&self) -> FieldType {
+        self.root.column_kind()
+    }
+
+    /// The rows where it is true: neither false nor null.
+    pub fn matching(&self, table: &Table) -> Result<Vec<usize>> {
+        self.root.check_condition()?;
+        Rows::new(&self.inputs, table)?.matching(&self.root.node, 0..table.len())
+    }
+
+    pub fn evaluate(&self, table: &Table) -> Result<Column> {
+        Rows::new(&self.inputs, table)?.column(&self.root, &mut (0..table.len()))
+    }
+}

@@ -1,0 +1,77 @@
+//! What a name in an expression stands for.
+
+use super::syntax::unquote;
+use super::{Binder, Fault, Op, Source, Typed};
+use alidade_message::{error, msg};
+use alidade_project::{Layer, Value};
+
+/// A field's name as an expression has to spell it.
+pub fn quoted(name: &str) -> String {
+    let plain = !name.starts_with(['"', '`', '[']) && Source::new(name).is_ok_and(|source| source.is_one_name());
+    if plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+}
+
+/// The one field that `name` is most likely a slip for: mistyped, or with a part missing or added.
+pub fn nearest_field<'a>(layer: &'a Layer, name: &str) -> Option<&'a str> {
+    let letters = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
+    let wanted = letters(name);
+    let distance = |name: &str| {
+        let own = letters(name);
+        let (slips, shorter) = (strsim::osa_distance(&own, &wanted), own.chars().count().min(wanted.chars().count()));
+        let is_part = shorter >= 3 && (own.contains(&wanted) || wanted.contains(&own));
+        if slips <= (shorter / 4).min(2) { Some(slips) } else { is_part.then_some(3) }
+    };
+    let near = layer.data.fields.iter().filter_map(|field| Some((distance(&field.name)?, &*field.name)));
+    let (least, name) = near.clone().min_by_key(|near| near.0)?;
+    (near.filter(|near| near.0 == least).count() == 1).then_some(name)
+}
+
+impl Binder<'_> {
+    /// `as_value` says that it stands where people put a value, as on the right of `=`.
+    pub(super) fn name(&mut self, word: &str, as_value: bool) -> Result<Typed, Fault> {
+        let (name, span) = (unquote(word), self.source.locate(word, false));
+        let lower = name.to_lowercase();
+        if let Some((_, aliased)) = self.aliases.iter().find(|(alias, _)| alias.to_lowercase() == lower) {
+            return Ok(Typed { span, ..aliased.clone() });
+        }
+        let as_text = format!("'{}'", name.replace('\'', "''"));
+        let quotes = msg!("Text goes in single quotes; double quotes name a field.");
+        let error = match self.layer.field(&name) {
+            // In state = "ID", Idaho is likelier than the field id.
+            Ok(field) if as_value && word.starts_with('"') && field.name != name => {
+                let error = error!(
+                    "invalid_expression",
+                    "{word} could be text or the field {field}.",
+                    word = word,
+                    field = quoted(&field.name)
+                );
+                return Err(Fault::fixed_by(error.then(quotes), span, as_text));
+            }
+            Ok(field) => {
+                let column = Op::Field(self.inputs.field(&field.name));
+                return Ok(Typed { span, ..Typed::new(column, Vec::new(), Some(field.kind)) });
+            }
+            Err(error) => error,
+        };
+        if name == word && matches!(&*lower, "true" | "false") {
+            return Ok(Typed::constant(Value::Boolean(lower == "true")));
+        }
+        if self.is_geometry(word) {
+            let error = error!(
+                "invalid_expression",
+                "Use geometry in an ST_ function, such as ST_Area(geometry), or with IS NULL."
+            );
+            return Err(error.into());
+        }
+        let is_text = as_value && word.starts_with('"');
+        Err(match nearest_field(self.layer, &name) {
+            Some(field) if !is_text => Fault::fixed_by(error, span, quoted(field)),
+            _ if as_value => Fault::fixed_by(error.then(quotes), span, as_text),
+            _ => error.into(),
+        })
+    }
+
+    pub(super) fn is_geometry(&self, word: &str) -> bool {
+        matches!(&*unquote(word).to_lowercase(), "geometry" | "geom" | "the_geom" | "$geometry")
+    }
+}
