@@ -134,7 +134,8 @@ impl Complaint {
              unexpected|extra_forbidden|cannot be used|not implemented",
         );
         // A fault in one schema or one message is ours to report, not a reason to give up tools for good.
-        let names_tools = self.says("tool|function") && !self.says("schema|messages.|messages[|tools.|tools[|tool_use");
+        let names_tools = self.says("tool|function")
+            && !self.says("schema|messages.|messages[|tools.|tools[|tool_use|call_id|call id");
         let names_stream = self.clues.replace("upstream", "").replace("downstream", "").contains("stream");
         first(&[
             (is_chat && responses_advised, Quirk::Responses),

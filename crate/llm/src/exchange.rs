@@ -39,6 +39,7 @@ pub struct Exchange {
     earlier: (Turn, Vec<(String, String)>),
     /// The complaint that named the Responses API.
     responses_advice: Option<String>,
+    must_inspect: bool,
 }
 
 struct Setting {
@@ -92,7 +93,7 @@ impl Exchange {
         for tool in &mut prompt.tools {
             tool.schema = schema::flatten(&tool.schema);
         }
-        let mut lookup = Lookup::new(&endpoint, &learned, false);
+        let must_inspect = !learned.inspected && !searches;
         let mut exchange = Exchange {
             stored: learned.clone(),
             setting: Setting { endpoint, learned, prompt, searches, strips_opaque: false, paused: Vec::new() },
@@ -103,14 +104,11 @@ impl Exchange {
             pauses: 0,
             earlier: Default::default(),
             responses_advice: None,
+            must_inspect,
         };
-        let Setting { endpoint, learned, .. } = &exchange.setting;
-        if let Err(error) = endpoint.check() {
-            exchange.fail(error);
-        } else if !learned.inspected && !searches && lookup.send(endpoint, &mut exchange.actions) {
-            exchange.phase = Phase::Inspecting(lookup);
-        } else {
-            exchange.ask();
+        match exchange.setting.endpoint.check() {
+            Ok(()) => exchange.inspect_and_ask(),
+            Err(error) => exchange.fail(error),
         }
         let actions = std::mem::take(&mut exchange.actions);
         (exchange, actions)
@@ -122,12 +120,13 @@ impl Exchange {
                 let Setting { endpoint, learned, .. } = &mut self.setting;
                 if !lookup.step(incoming, endpoint, learned, &mut self.actions) {
                     learned.inspected = lookup.is_settled;
+                    self.must_inspect = lookup.was_early;
                     self.store_window();
                     self.ask();
                 }
             }
             Phase::Asking => self.receive(incoming),
-            Phase::BackingOff if incoming == Incoming::Timer => self.ask(),
+            Phase::BackingOff if incoming == Incoming::Timer => self.inspect_and_ask(),
             Phase::BackingOff | Phase::Over => {}
         }
         std::mem::take(&mut self.actions)
@@ -145,6 +144,16 @@ impl Exchange {
     /// Makes the first failure final.
     pub(crate) fn forgo_retries(&mut self) {
         self.retries = RETRIES;
+    }
+
+    fn inspect_and_ask(&mut self) {
+        let Setting { endpoint, learned, .. } = &self.setting;
+        let mut lookup = Lookup::new(endpoint, learned, false);
+        if self.must_inspect && lookup.send(endpoint, &mut self.actions) {
+            self.phase = Phase::Inspecting(lookup);
+        } else {
+            self.ask();
+        }
     }
 
     fn ask(&mut self) {
@@ -233,11 +242,7 @@ impl Exchange {
                 self.retry(self.quoting(error, &cause));
             }
             Incoming::Unreachable(cause) => self.retry(self.quoting(failure::cut(), &cause)),
-            _ if reply.is_garbled
-                || (!reply.is_understood
-                    && !attempt.response().trim_start().starts_with(':')
-                    && attempt.received > 0) =>
-            {
+            _ if reply.is_foreign(&attempt.response()) => {
                 let response = attempt.response();
                 self.fail(self.quoting(failure::unreadable(), head(&response, 500)));
             }
@@ -251,6 +256,12 @@ impl Exchange {
             let cause = conceal(&complaint.words, self.setting.endpoint.key());
             self.attempt.reject_call(complaint.error.text("failed_generation"), &cause);
             return self.finish();
+        }
+        // The prompt fits, but not beside the output cap, which a known window makes smaller.
+        let learned = &mut self.setting.learned;
+        if complaint.says("tokens' is too large") && complaint.window().is_some() && learned.window.is_none() {
+            learned.window = complaint.window();
+            return self.ask();
         }
         let error = match failure::of_account(&complaint, &self.setting.endpoint) {
             Some(error) => error,

@@ -40,6 +40,8 @@ pub(crate) struct Lookup {
     pub refusal: Option<(Option<u16>, String)>,
     /// Whether asking again would tell nothing new.
     pub is_settled: bool,
+    /// The server is still loading its model, and will have more to say later.
+    pub was_early: bool,
 }
 
 impl Lookup {
@@ -64,6 +66,7 @@ impl Lookup {
             models: Vec::new(),
             refusal: None,
             is_settled: true,
+            was_early: false,
         }
     }
 
@@ -107,8 +110,8 @@ impl Lookup {
         let (status, bytes) = (self.status.take(), std::mem::take(&mut self.body));
         let text = String::from_utf8_lossy(&bytes);
         let body = if status == Some(200) { parse(&text) } else { Value::Null };
-        // A server that is still loading its model will have more to say later.
-        self.is_settled &= status != Some(503);
+        self.was_early |= status == Some(503);
+        self.is_settled &= !self.was_early;
         match self.queue.pop() {
             Some(Source::List) if body.is_array() || body.at("data").is_array() => {
                 self.read_list(&body, endpoint, learned)

@@ -1,5 +1,7 @@
 //! Finds what looks like a key, token or password. Randomness alone is no sign: ids and hashes are data.
 
+use crate::json::{Json, parse};
+use serde_json::Value;
 use std::{borrow::Cow, ops::Range};
 
 const REDACTED: &str = "[redacted]";
@@ -13,12 +15,59 @@ const KEY_SHAPES: [(&str, usize); 4] = [
 ];
 
 /// The ends of names whose values are secret, without case, `_` or `-`.
-const SECRET_NAMES: &str = "password passwd passphrase pwd apikey secret secretkey accesskey accountkey privatekey \
-    subscriptionkey accesstoken authtoken apitoken refreshtoken sessiontoken authorization";
+const SECRET_NAMES: &str = "password passwd passphrase apikey secret secretkey accesskey accountkey privatekey \
+    subscriptionkey accesstoken authtoken apitoken refreshtoken sessiontoken";
 
 /// Replaces values that look like keys, tokens or passwords with `[redacted]`. JSON stays valid JSON.
 pub fn redact(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['{', '[', '"']) && !parse(text).is_null() {
+        return redact_json(text);
+    }
     replace(text, &|start, end| secret_at(text, start, end))
+}
+
+/// Redacts each string by itself, so that no match can run over a quote. All other bytes stay as they are.
+fn redact_json(json: &str) -> Cow<'_, str> {
+    let mut out = String::new();
+    let (mut copied, mut at) = (0, 0);
+    let mut previous = Value::Null;
+    while let Some(start) = json[at..].find('"').map(|found| at + found) {
+        let name = if json[at..start].trim() == ":" { previous.text("") } else { "" };
+        at = closing_quote(json, start + 1, b'"', 0) + 1;
+        let string = parse(&json[start..at]);
+        let text = string.text("");
+        let redacted = if is_secret(name, text, Pair::Field) { REDACTED.into() } else { redact(text) };
+        if redacted != text {
+            out.push_str(&json[copied..start]);
+            out.push_str(&Value::from(&*redacted).to_string());
+            copied = at;
+        }
+        previous = string;
+    }
+    if copied == 0 { json.into() } else { (out + &json[copied..]).into() }
+}
+
+/// How a name is joined to its value.
+#[derive(Clone, Copy, PartialEq)]
+enum Pair {
+    Field,
+    Assignment,
+    Query,
+}
+
+fn is_secret(name: &str, value: &str, pair: Pair) -> bool {
+    let mut name: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    name.make_ascii_lowercase();
+    // As a field, PWD is a public works department.
+    if SECRET_NAMES.split(' ').any(|secret| name.ends_with(secret)) || pair != Pair::Field && name == "pwd" {
+        // A schema's `"password": "text"` gives a field's type.
+        return !matches!(value, "" | "text" | "string" | "integer" | "number" | "boolean" | "null" | "[withheld]");
+    }
+    // OpenStreetMap tags have keys, and S2 cells have tokens of up to 16 digits.
+    let is_doubtful = name.ends_with("token")
+        || name == "authorization"
+        || pair == Pair::Query && matches!(&*name, "key" | "sig" | "signature" | "xamzsignature");
+    is_doubtful && value.len() >= 20 && has_digit(value)
 }
 
 /// For logs and errors: also hides `key`, and the parts of it that hosts repeat.
@@ -47,8 +96,11 @@ fn replace<'a>(text: &'a str, find: &dyn Fn(usize, usize) -> Option<Range<usize>
     while at < bytes.len() {
         if !is_word(bytes[at]) {
             // The n of an escaped line break is no part of the next word.
-            at +=
-                if bytes[at] == b'\\' && matches!(bytes.get(at + 1), Some(b'n' | b'r' | b't' | b'\\')) { 2 } else { 1 };
+            at += match bytes[at..] {
+                [b'\\', b'n' | b'r' | b't' | b'b' | b'f', ..] => 2,
+                [b'\\', b'u', _, _, _, _, ..] if bytes[at + 2..at + 6].iter().all(u8::is_ascii_hexdigit) => 6,
+                _ => 1,
+            };
             continue;
         }
         let end = run(text, at, &is_word);
@@ -135,7 +187,7 @@ fn private_key(text: &str, start: usize, end: usize) -> Option<Range<usize>> {
     Some(start..label + body[..length].trim_end_matches(['\\', ' ']).len())
 }
 
-/// The value in `password=x`, `password: x` or `"password": "x"`, also where the JSON is itself inside a string.
+/// The value in `password=x`, `password: x` or `"password": "x"`, also where quotes are escaped, as in JSON cut short.
 fn named_value(text: &str, start: usize, end: usize) -> Option<Range<usize>> {
     let name_end = run(text, end, &|byte| b"\\\"'".contains(&byte));
     let sign = run(text, name_end, &|byte| byte == b' ');
@@ -143,16 +195,11 @@ fn named_value(text: &str, start: usize, end: usize) -> Option<Range<usize>> {
     if !is_assignment && !text[sign..].starts_with(':') {
         return None;
     }
-    let name: String = text[start..end].chars().filter(char::is_ascii_alphanumeric).collect();
-    let name = name.to_ascii_lowercase();
-    let in_query = is_assignment && text[..start].ends_with(['?', '&']);
-    // OpenStreetMap tags have keys, and parsers have tokens.
-    let is_doubtful =
-        name.ends_with("token") || in_query && matches!(&*name, "key" | "sig" | "signature" | "xamzsignature");
-    let is_certain = SECRET_NAMES.split(' ').any(|secret| name.ends_with(secret));
-    if !is_certain && !is_doubtful {
-        return None;
-    }
+    let pair = match is_assignment {
+        true if text[..start].ends_with(['?', '&']) => Pair::Query,
+        true => Pair::Assignment,
+        false => Pair::Field,
+    };
     let opening = run(text, sign + 1, &|byte| byte == b' ');
     let quote_at = run(text, opening, &|byte| byte == b'\\');
     let value = match text.as_bytes().get(quote_at) {
@@ -170,12 +217,7 @@ fn named_value(text: &str, start: usize, end: usize) -> Option<Range<usize>> {
         _ => opening..run(text, opening, &|byte| byte > b' ' && !b"&;,\"'\\<>".contains(&byte)),
     };
     let secret = &text[value.clone()];
-    let is_scheme = value.start == opening && matches!(secret, "Bearer" | "bearer" | "Basic");
-    // A schema's `"password": "text"` gives a field's type.
-    let is_type = matches!(secret, "text" | "string" | "integer" | "number" | "boolean" | "null" | "[withheld]");
-    let is_secret =
-        if is_certain && name != "authorization" { !is_type } else { secret.len() >= 16 && has_digit(secret) };
-    (is_secret && !is_scheme).then_some(value)
+    (secret != "Bearer" && is_secret(&text[start..end], secret, pair)).then_some(value)
 }
 
 /// Where a quoted value ends, given how many backslashes escape its quotes. It never runs past its enclosing string.

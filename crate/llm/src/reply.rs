@@ -3,7 +3,7 @@
 use crate::{
     Call, Dialect, Usage,
     dialect::{chat, messages, responses},
-    json::{Json, object, parse},
+    json::{Json, head, object, parse},
     sse::{Event, Events},
     think::Words,
 };
@@ -38,6 +38,8 @@ pub(crate) struct Reply {
     /// The closing event has come.
     pub is_closed: bool,
     pub is_llama_cpp: bool,
+    /// A JSON value has been read, whether or not it belonged to the dialect.
+    has_json: bool,
     framing: Framing,
 }
 
@@ -85,6 +87,14 @@ impl Reply {
         matches!(self.framing, Framing::Stream(_))
     }
 
+    /// Whether `body` is something other than a reply in the dialect, or the start of one.
+    pub fn is_foreign(&self, body: &str) -> bool {
+        let start = head(body.trim_start(), 5);
+        let is_stream =
+            [":", "data:", "event"].iter().any(|field| field.starts_with(start) || start.starts_with(field));
+        self.is_garbled || !self.is_understood && (self.has_json || !is_stream)
+    }
+
     pub fn is_over(&self) -> bool {
         self.is_closed || self.is_garbled || self.error.is_some() || self.is_runaway()
     }
@@ -108,6 +118,7 @@ impl Reply {
     }
 
     fn read(&mut self, dialect: Dialect, value: &Value) {
+        self.has_json = true;
         if !value.at("error").is_null() || value.first_text("type object") == "error" {
             self.error = Some(value.clone());
             return;

@@ -89,6 +89,7 @@ impl Plan<'_> {
     /// The output cap. Some servers count it against the window, of which a prompt takes up to 70 %.
     fn cap(&self) -> u32 {
         let wanted = if self.has(Quirk::SmallCap) { 4096 } else { 16_384 };
-        wanted.min(self.endpoint.window(self.learned) / 4).max(256)
+        let share = if matches!(self.host, Host::Ollama | Host::LmStudio | Host::LlamaCpp) { 2 } else { 4 };
+        wanted.min(self.endpoint.window(self.learned) / share).max(256)
     }
 }
