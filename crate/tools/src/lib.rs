@@ -5,6 +5,7 @@
 
 mod conversation;
 mod job;
+mod project;
 mod registry;
 mod report;
 mod schema;

@@ -4,11 +4,12 @@ use alidade_message::{Result, error};
 /// The tools that the agent and `call` can reach: a row a folder.
 const PUBLIC: &[&[Definition]] = &[
     conversation::TOOLS,
+    crate::project::TOOLS,
     // One row a line keeps changes to this list apart.
 ];
 
 /// Jobs that only the library itself starts.
-const INTERNAL: &[&[Definition]] = &[];
+const INTERNAL: &[&[Definition]] = &[crate::project::INTERNAL];
 
 pub fn all_tools() -> impl Iterator<Item = &'static Definition> {
     PUBLIC.iter().copied().flatten()

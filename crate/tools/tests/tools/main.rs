@@ -2,3 +2,5 @@
 
 mod bench;
 mod conversation;
+mod export;
+mod import;

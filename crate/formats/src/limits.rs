@@ -1,0 +1,44 @@
+//! Bounds that keep a file within the 4 GB of a WebAssembly instance. `docs/formats.md` states them.
+
+use alidade_message::{Result, bail, count};
+
+const MEGABYTES: usize = 1000;
+const COLUMNS: usize = 10_000;
+const CELLS: usize = 150_000_000;
+const VERTICES: usize = 60_000_000;
+/// Of geometry collections.
+pub const COLLECTION_DEPTH: usize = 32;
+/// Of lists and objects. It is below serde_json's own limit, which reads these values later.
+pub const JSON_DEPTH: usize = 100;
+
+pub fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MEGABYTES * 1_000_000 {
+        bail!("too_large", "It is larger than {most}. Split it first.", most = count(MEGABYTES, "MB", "MB"));
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn check_table(rows: usize, columns: usize) -> Result<()> {
+    if columns > COLUMNS {
+        bail!("too_large", "It has more than {most}.", most = count(COLUMNS, "column", "columns"));
+    }
+    // A row's id and shape cost about as much as four cells.
+    if rows.saturating_mul(columns + 4) > CELLS {
+        bail!(
+            "too_large",
+            "With {columns} it has too many rows: the limit is {most}. Split it, or leave out columns.",
+            columns = count(columns, "column", "columns"),
+            most = count(CELLS / (columns + 4), "row", "rows")
+        );
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn check_vertices(vertices: usize) -> Result<()> {
+    if vertices > VERTICES {
+        bail!("too_large", "It has more than {most}. Split it first.", most = count(VERTICES, "vertex", "vertices"));
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+use crate::format::unreadable;
+use crate::{Format, csv, geojson, limits, text};
+use alidade_message::{Error, Message, Result, bail, msg};
+use alidade_project::{Receipt, Table};
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+/// The person's answers to what a file leaves open.
+#[derive(Clone, Copy, Default)]
+pub struct ReadOptions {
+    /// Whether 01/02/2024 is in February.
+    pub day_first: Option<bool>,
+    /// Whether 1,234 is a little over one.
+    pub decimal_comma: Option<bool>,
+    /// Take no geometry from columns.
+    pub as_table: bool,
+    /// The person named a projected CRS, so x and y are wanted where there are also longitude and latitude.
+    pub projected: bool,
+}
+
+/// One layer of a file. Its table says WGS84 until [`locate`](crate::locate) has settled its CRS.
+#[derive(Debug, Default)]
+pub struct FileLayer {
+    /// Which of the files it is from.
+    pub file: usize,
+    /// Its name in the file, else the file's without the extension.
+    pub name: String,
+    pub table: Table,
+    /// The CRS that the file declares, in the file's words.
+    pub crs: Option<String>,
+    /// What was assumed, dropped or repaired.
+    pub receipt: Receipt,
+    /// The fields that its points were made from: x, then y.
+    pub(crate) point_fields: Option<[usize; 2]>,
+}
+
+impl File<'_> {
+    /// Puts the file's name before a note.
+    pub fn says(&self, note: Message) -> Message {
+        msg!("{file}: {note}", file = self.name, note = note)
+    }
+
+    pub fn refusal(&self, error: Error) -> Error {
+        Error { message: msg!("{file} was not imported.", file = self.name).then(error.message), ..error }
+    }
+
+    fn stem_and_extension(&self) -> (&str, &str) {
+        let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default().trim();
+        name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+    }
+}
+
+/// The layers of files that came together, in their order. `progress` gets the fraction done.
+pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
+    let total = files.iter().map(|file| file.bytes.len() as f64).sum::<f64>().max(1.0);
+    let (mut layers, mut done) = (Vec::new(), 0.0);
+    for (index, file) in files.iter().enumerate() {
+        let size = file.bytes.len() as f64;
+        let own = read_one(file, options, &|part| progress((done + part * size) / total));
+        for mut layer in own.map_err(|error| file.refusal(error))? {
+            layer.file = index;
+            if layer.name.is_empty() {
+                layer.name = file.stem_and_extension().0.trim().into();
+            }
+            if layer.table.is_empty() {
+                layer.receipt.warnings.push(msg!("It has no rows."));
+            }
+            layers.push(layer);
+        }
+        done += size;
+    }
+    Ok(layers)
+}
+
+/// The CRS that a file appears to declare, from a glance at its two ends, so that the caller can fetch what it needs
+/// to resolve it before the long work of reading.
+pub fn peek_crs(bytes: &[u8]) -> Option<String> {
+    const GLANCE: usize = 4096;
+    let ends = [&bytes[..bytes.len().min(GLANCE)], &bytes[bytes.len().saturating_sub(GLANCE)..]];
+    ends.into_iter().find_map(|end| geojson::find_crs(&String::from_utf8_lossy(end)))
+}
+
+fn read_one(file: &File, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
+    limits::check_size(file.bytes.len())?;
+    if let Some(format) = Format::of_bytes(file.bytes)? {
+        return Err(unreadable(format.name()));
+    }
+    let mut warnings = Vec::new();
+    let text = text::decode(file.bytes, &mut warnings)?;
+    let text = text::unfenced(&text);
+    if text.trim_start().is_empty() {
+        bail!("invalid_file", "It is empty.");
+    }
+    let mut layers = match Format::of_text(text)? {
+        Format::GeoJson => geojson::read(text, options, progress)?,
+        Format::Csv => {
+            // Any text is a table of one column, even a server's "Not found". The name says if one was meant.
+            let named = Format::named(file.stem_and_extension().1);
+            let layer = csv::read(text, options, progress);
+            let is_table = layer.as_ref().is_ok_and(|layer| layer.table.fields.len() > 1 && !layer.table.is_empty());
+            match named.filter(|_| !is_table) {
+                None | Some(Format::Csv | Format::Tsv) => vec![layer?],
+                Some(Format::GeoJson | Format::GeoJsonLines | Format::Json) => geojson::read(text, options, progress)?,
+                Some(format) => bail!("invalid_file", "It holds plain text, not {format}.", format = format.name()),
+            }
+        }
+        format => return Err(unreadable(format.name())),
+    };
+    if let Some(first) = layers.first_mut() {
+        first.receipt.warnings.append(&mut warnings);
+    }
+    Ok(layers)
+}

@@ -1,0 +1,10 @@
+//! Files in and out.
+
+mod export_layer;
+mod file_name;
+mod import_files;
+
+use crate::Definition;
+
+pub const TOOLS: &[Definition] = &[Definition::of::<export_layer::ExportLayer>()];
+pub const INTERNAL: &[Definition] = &[Definition::of::<import_files::ImportFiles>()];
