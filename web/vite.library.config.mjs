@@ -7,6 +7,7 @@ import { selfContainedWorkers } from "./vite.workers.mjs";
 const entries = {
   index: join(import.meta.dirname, "src/index.ts"),
   elements: join(import.meta.dirname, "src/elements/index.ts"),
+  proxy: join(import.meta.dirname, "src/proxy.ts"),
 };
 
 /** Elements mean nothing on a server and cannot be defined there, so Node gets the same names with nothing in them. */

@@ -15,7 +15,7 @@ export interface Port {
 }
 
 // Node's modules are asked for at run time, because a bundler would try to resolve an import.
-const node = typeof process === "object" && typeof process.getBuiltinModule === "function" ? process : undefined;
+export const node = typeof process === "object" && typeof process.getBuiltinModule === "function" ? process : undefined;
 
 let addresses = files;
 let core: Promise<WebAssembly.Module> | undefined;
@@ -27,6 +27,11 @@ export function loadCore(): Promise<WebAssembly.Module> {
     throw error;
   });
   return core;
+}
+
+/** The script interpreter's module. */
+export function loadQuickJs(): Promise<WebAssembly.Module> {
+  return compile("quickjs.wasm");
 }
 
 /** A data file of the package, gunzipped. */

@@ -12,6 +12,7 @@ mod schema;
 mod scope;
 mod skills;
 mod tool;
+mod web;
 
 pub use job::{Attempt, Job, JobRequest, Need, Outcome, OutputFile, Workbench};
 pub use registry::{all_tools, find_any, find_tool};
@@ -19,3 +20,4 @@ pub use report::{ChecklistItem, Directive, ItemState, Question, Report, ResultTa
 pub use scope::{Environment, Read, Scope};
 pub use skills::{Skill, skill_of, skills};
 pub use tool::{Definition, Prepared, Runs, Safety, Tool, Verdict, suggest};
+pub use web::public_address;

@@ -5,6 +5,7 @@ use alidade_message::{Result, error};
 const PUBLIC: &[&[Definition]] = &[
     conversation::TOOLS,
     crate::project::TOOLS,
+    crate::web::TOOLS,
     // One row a line keeps changes to this list apart.
 ];
 

@@ -1,5 +1,7 @@
 //! The WebAssembly bindings.
 
+mod address;
+
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The version that this module was built from.

@@ -4,3 +4,4 @@ mod bench;
 mod conversation;
 mod export;
 mod import;
+mod web;
