@@ -5,3 +5,4 @@ pub mod expr;
 pub mod geometry;
 pub mod ground;
 pub mod query;
+pub mod view;
