@@ -4,7 +4,7 @@
 //! CRS, so that a border along a parallel stays on it, and the areas of the pieces of an overlay add up.
 
 use crate::crs::Transform;
-use crate::geometry::{longitude_step, visit_simple};
+use crate::geometry::{eastward, visit_simple};
 use alidade_message::Result;
 use alidade_project::{Crs, Shape, Shapes, Table};
 use geo::{Coord, Distance, Geodesic, Point};
@@ -73,7 +73,7 @@ pub(crate) fn metres_per_degree(latitude: f64) -> Coord {
     Coord { x: cos, y: (1.0 - E2) / flattening } * (RADIUS.to_radians() / flattening.sqrt())
 }
 
-fn path_length_m(path: &[Coord]) -> f64 {
+pub(crate) fn path_length_m(path: &[Coord]) -> f64 {
     path.windows(2).map(|edge| distance_m(edge[0], edge[1])).sum()
 }
 
@@ -85,19 +85,30 @@ const fn zone(sin: f64) -> f64 {
 }
 
 /// Sums the area between each edge and the equator.
-fn ring_area_m2(ring: &[Coord]) -> f64 {
+pub(crate) fn ring_area_m2(ring: &[Coord]) -> f64 {
     // Two-point Gauss quadrature, over a few degrees of latitude at a time.
     const NODES: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9];
-    let Some(mut from) = ring.last() else { return 0.0 };
-    let (mut area, mut turned) = (0.0, 0.0);
-    for to in ring {
-        let (east, north) = (longitude_step(to.x - from.x, true), to.y - from.y);
-        let pieces = (north.abs() / 3.0).ceil().clamp(1.0, 60.0);
-        for piece in 0..pieces as usize {
-            let [a, b] = NODES.map(|node| zone((from.y + north * (piece as f64 + node) / pieces).to_radians().sin()));
-            area += east.to_radians() / pieces * (a + b) / 2.0;
+    let Some(first) = ring.first() else { return 0.0 };
+    let (first_sin, first_cos) = first.y.to_radians().sin_cos();
+    // Near the first vertex a short series is as exact as a sine, and much quicker.
+    let sin = |latitude: f64| match (latitude - first.y).to_radians() {
+        step if step.abs() < 0.02 => {
+            let square = step * step;
+            first_sin * (1.0 - square * (1.0 / 2.0 - square * (1.0 / 24.0 - square * (1.0 / 720.0))))
+                + first_cos * step * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0)))
         }
-        (turned, from) = (turned + east, to);
+        _ => latitude.to_radians().sin(),
+    };
+    let (mut area, mut turned) = (0.0, 0.0);
+    for (start, (from, to)) in ring.iter().zip(ring[1..].iter().chain([first])).enumerate() {
+        let east = eastward(ring, start, true);
+        let pieces = (((to.y - from.y).abs() / 3.0) as u32).min(59) + 1;
+        let step = Coord { x: east.to_radians(), y: to.y - from.y } / f64::from(pieces);
+        for piece in 0..pieces {
+            let [a, b] = NODES.map(|node| zone(sin(from.y + step.y * (f64::from(piece) + node))));
+            area += step.x * (a + b) / 2.0;
+        }
+        turned += east;
     }
     // A ring that goes once round the Earth holds the nearer pole.
     let area = if turned.abs() > 180.0 { TAU * zone(1.0) - area.abs() } else { area };

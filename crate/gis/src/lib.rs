@@ -1,5 +1,6 @@
 //! Algorithms, coordinate systems, expressions and tiles. This crate knows no agent.
 
+pub mod algorithms;
 pub mod crs;
 pub mod expr;
 pub mod geometry;

@@ -5,6 +5,7 @@
 
 mod conversation;
 mod job;
+mod processing;
 mod project;
 mod registry;
 mod report;
@@ -15,6 +16,7 @@ mod tool;
 mod web;
 
 pub use job::{Attempt, Job, JobRequest, Need, Outcome, OutputFile, Workbench};
+pub use processing::{Computed, compute};
 pub use registry::{all_tools, find_any, find_tool};
 pub use report::{ChecklistItem, Directive, ItemState, Question, Report, ResultTable};
 pub use scope::{Environment, Read, Scope};

@@ -6,6 +6,7 @@ const PUBLIC: &[&[Definition]] = &[
     conversation::TOOLS,
     crate::project::TOOLS,
     crate::web::TOOLS,
+    crate::processing::TOOLS,
     // One row a line keeps changes to this list apart.
 ];
 

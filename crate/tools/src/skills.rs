@@ -27,7 +27,10 @@ impl Skill {
 
     /// What the model reads when it loads the skill.
     pub fn rules(&self) -> String {
-        self.body.to_owned()
+        match self.name {
+            "processing" => self.body.to_owned() + &crate::processing::catalogue(),
+            _ => self.body.to_owned(),
+        }
     }
 }
 

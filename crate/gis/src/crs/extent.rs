@@ -1,5 +1,5 @@
 use super::{shapes_in, wrap_longitude};
-use crate::geometry::{longitude_step, visit_simple};
+use crate::geometry::{eastward, visit_simple};
 use alidade_message::Result;
 use alidade_project::{Crs, Extent, Table};
 
@@ -25,9 +25,9 @@ pub fn extent(table: &Table) -> Result<Option<Extent>> {
                 return path.iter().for_each(|at| cover.add(at.x, at.x));
             }
             let (mut span, mut turns) = ((first.x, first.x), 0.0);
-            for edge in path.windows(2) {
+            for (start, edge) in path.windows(2).enumerate() {
                 let step = edge[1].x - edge[0].x;
-                turns += longitude_step(step, dimension == 2) - step;
+                turns += eastward(path, start, dimension == 2) - step;
                 include(&mut span, edge[1].x + turns);
             }
             cover.add(span.0, span.1);

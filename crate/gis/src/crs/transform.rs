@@ -9,13 +9,15 @@ use std::borrow::Cow;
 const MERCATOR_RADIUS: f64 = 6_378_137.0;
 /// How far an edge's middle may stray, as a share of its length, before the edge is halved.
 const MOST_BEND: f64 = 1e-4;
-const MOST_HALVINGS: u32 = 9;
+const MOST_HALVINGS: u32 = 14;
 
 /// Moves coordinates from one CRS to another. Heights are not shifted.
 pub struct Transform {
     ids: [String; 2],
     /// Whether each system is in degrees.
     geographic: [bool; 2],
+    /// How far, in metres, [`Transform::path`] lets an edge stray.
+    tolerance: f64,
     /// `None` when the two are the same.
     route: Option<Route>,
 }
@@ -59,7 +61,7 @@ impl Transform {
     pub fn new(from: &Crs, to: &Crs) -> Result<Transform> {
         let (ids, geographic) = ([from.id.clone(), to.id.clone()], [from.is_geographic(), to.is_geographic()]);
         if from.proj == to.proj {
-            return Ok(Transform { ids, geographic, route: None });
+            return Ok(Transform { ids, geographic, tolerance: f64::INFINITY, route: None });
         }
         let (wgs84, mercator) = (Crs::wgs84(), web_mercator());
         let (from_mercator, to_mercator) = (from.id == mercator.id, to.id == mercator.id);
@@ -68,7 +70,17 @@ impl Transform {
             true => None,
             false => Some(Box::new([System::new(from)?, System::new(to)?])),
         };
-        Ok(Transform { ids, geographic, route: Some(Route { from_mercator, general, to_mercator }) })
+        Ok(Transform {
+            ids,
+            geographic,
+            tolerance: f64::INFINITY,
+            route: Some(Route { from_mercator, general, to_mercator }),
+        })
+    }
+
+    /// Makes [`Transform::path`] follow even the longest edge to within so many metres.
+    pub fn within(self, metres: f64) -> Transform {
+        Transform { tolerance: metres, ..self }
     }
 
     pub fn is_identity(&self) -> bool {
@@ -141,13 +153,15 @@ impl Transform {
         };
         let size = |step: Coord| step.x.abs().max(step.y.abs());
         let (before, after) = (step(0, edge[0], edge[1]), step(1, ends[0], ends[1]));
-        let is_short = |side: usize, step| size(step) < if self.geographic[side] { 0.005 } else { 500.0 };
-        if halvings == 0 || (is_short(0, before) && is_short(1, after)) {
+        // Roughly, which is enough here.
+        let metres = |side: usize, step| size(step) * if self.geographic[side] { 111_000.0 } else { 1.0 };
+        let too_short_to_bend = (self.tolerance.sqrt() * 2000.0).min(500.0);
+        if halvings == 0 || metres(0, before).max(metres(1, after)) < too_short_to_bend {
             return;
         }
         let middle = edge[0] + before / 2.0;
         let Some(bent) = self.point(middle) else { return };
-        if size(step(1, ends[0], bent) - after / 2.0) > size(after) * MOST_BEND {
+        if metres(1, step(1, ends[0], bent) - after / 2.0) > (metres(1, after) * MOST_BEND).min(self.tolerance) {
             self.bend([edge[0], middle], [ends[0], bent], halvings - 1, moved);
             moved.push(bent);
             self.bend([middle, edge[1]], [bent, ends[1]], halvings - 1, moved);

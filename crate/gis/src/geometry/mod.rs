@@ -1,6 +1,27 @@
-//! The geometry that algorithms share.
+//! The geometry that algorithms share. All but [`buffer`] and `globe` works in the plane of one CRS.
 
-use alidade_project::{GeometryKind, Shape};
+pub(crate) mod buffer;
+mod edges;
+mod globe;
+mod index;
+mod locate;
+mod offset;
+pub(crate) mod overlay;
+mod plane;
+pub(crate) mod valid;
+
+pub use globe::{eastward, longitude_step};
+pub(crate) use index::{Bounds, BoxTree};
+pub(crate) use locate::{Location, RingIndex};
+
+use alidade_project::{GeometryKind, Shape, Shapes};
+use geo::Coord;
+
+/// The first vertex is not repeated at the end.
+pub(crate) type Ring = Vec<Coord>;
+/// A shell and its holes. Once valid, the shell runs anticlockwise and the holes clockwise.
+pub(crate) type Polygon = Vec<Ring>;
+pub(crate) type Polygons = Vec<Polygon>;
 
 /// Calls `visit` with each point or multi-point (0), line (1) and polygon (2) in a shape, however deep.
 pub fn visit_simple<'a>(shape: Shape<'a>, visit: &mut dyn FnMut(u8, Shape<'a>)) {
@@ -12,12 +33,111 @@ pub fn visit_simple<'a>(shape: Shape<'a>, visit: &mut dyn FnMut(u8, Shape<'a>)) 
     }
 }
 
-/// How far east an edge goes, given the difference of its longitudes.
-///
-/// A line goes the short way round. So does the edge of a ring if that is under 90°; a longer one is a side of a wide
-/// box. An edge from -180 to 180 goes all the way round.
+/// Geometry taken apart by dimension.
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub points: Vec<Coord>,
+    pub lines: Vec<Vec<Coord>>,
+    pub polygons: Polygons,
+}
+
+impl Parts {
+    /// The polygons are as they came: see [`valid::make_valid`].
+    pub fn of(shape: Shape) -> Parts {
+        let mut parts = Parts::default();
+        visit_simple(shape, &mut |dimension, part| match dimension {
+            _ if part.is_empty() => {}
+            0 => parts.points.extend(part.vertices()),
+            1 => parts.lines.push(part.vertices().to_vec()),
+            _ => parts.polygons.push(part.parts().map(|ring| opened(ring.vertices().to_vec())).collect()),
+        });
+        parts
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty() && self.lines.is_empty() && self.polygons.is_empty()
+    }
+
+    /// Appends a row of the simplest kind that holds them, or one without geometry.
+    pub fn push_to(&self, shapes: &mut Shapes) {
+        use GeometryKind::*;
+        let sizes = [self.points.len(), self.lines.len(), self.polygons.len()];
+        let collection = match sizes.iter().filter(|&&size| size > 0).count() {
+            0 => return shapes.push_null(),
+            kinds => (kinds > 1).then(|| shapes.open(GeometryCollection)),
+        };
+        if !self.points.is_empty() {
+            shapes.push_vertices(if self.points.len() == 1 { Point } else { MultiPoint }, &self.points);
+        }
+        let multi = (self.lines.len() > 1).then(|| shapes.open(MultiLineString));
+        self.lines.iter().for_each(|line| shapes.push_vertices(LineString, line));
+        multi.into_iter().for_each(|part| shapes.close(part));
+        let multi = (self.polygons.len() > 1).then(|| shapes.open(MultiPolygon));
+        for rings in &self.polygons {
+            let polygon = shapes.open(Polygon);
+            for ring in rings {
+                let part = shapes.open(LineString);
+                ring.iter().chain(ring.first()).for_each(|&at| shapes.vertex(at));
+                shapes.close(part);
+            }
+            shapes.close(polygon);
+        }
+        multi.into_iter().chain(collection).for_each(|part| shapes.close(part));
+    }
+}
+
+impl From<Polygons> for Parts {
+    fn from(polygons: Polygons) -> Self {
+        Parts { polygons, ..Parts::default() }
+    }
+}
+
+/// A path as a ring, without repeated vertices.
+pub(crate) fn opened(mut path: Vec<Coord>) -> Ring {
+    path.dedup();
+    if path.len() > 1 && path.first() == path.last() {
+        path.pop();
+    }
+    path
+}
+
+pub(crate) fn closed(ring: &[Coord]) -> Vec<Coord> {
+    ring.iter().chain(ring.first()).copied().collect()
+}
+
+/// The edge that starts at a vertex of a ring.
 #[inline]
-pub fn longitude_step(difference: f64, in_ring: bool) -> f64 {
-    let jumps = difference.abs() > if in_ring { 270.0 } else { 180.0 } && (difference.abs() - 360.0).abs() > 1e-6;
-    if jumps { difference - 360.0 * (difference / 360.0).round() } else { difference }
+fn edge(ring: &[Coord], start: usize) -> [Coord; 2] {
+    [ring[start], ring[if start + 1 == ring.len() { 0 } else { start + 1 }]]
+}
+
+#[inline]
+fn cross(a: Coord, b: Coord) -> f64 {
+    a.x * b.y - a.y * b.x
+}
+
+#[inline]
+fn dot(a: Coord, b: Coord) -> f64 {
+    a.x * b.x + a.y * b.y
+}
+
+#[inline]
+fn length(step: Coord) -> f64 {
+    dot(step, step).sqrt()
+}
+
+/// Positive if the ring runs anticlockwise.
+fn signed_area(ring: &[Coord]) -> f64 {
+    ring.windows(2).map(|edge| cross(edge[0] - ring[0], edge[1] - ring[0])).sum::<f64>() / 2.0
+}
+
+/// Exactly which side of an edge a point is on: 1 for the left, -1 for the right, 0 for neither.
+#[inline]
+fn side([from, to]: [Coord; 2], at: Coord) -> i32 {
+    use geo::kernels::{Kernel, Orientation, RobustKernel};
+    match RobustKernel::orient2d(from, to, at) {
+        Orientation::CounterClockwise => 1,
+        Orientation::Clockwise => -1,
+        Orientation::Collinear => 0,
+    }
 }

@@ -3,7 +3,7 @@
 mod check;
 mod flat;
 
-pub use check::check;
+pub use check::{check, signature};
 pub use flat::flat;
 
 use alidade_message::{Result, error};

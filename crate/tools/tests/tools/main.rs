@@ -4,4 +4,5 @@ mod bench;
 mod conversation;
 mod export;
 mod import;
+mod processing;
 mod web;

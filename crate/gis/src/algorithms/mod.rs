@@ -1,0 +1,25 @@
+//! The algorithms: one a file, each defined once. A definition gives the schema that a call is checked against, the
+//! signature that the model reads, and all that a form or a reference page needs.
+
+mod buffer;
+mod count_points;
+mod definition;
+mod dissolve;
+mod filter;
+mod run;
+mod surface;
+
+pub use definition::{Algorithm, Definition, Group, Input, Inputs, Takes};
+pub use run::{Output, Run};
+
+/// In the order that people and models see them.
+pub const ALGORITHMS: &[Definition] = &[
+    Definition::of::<filter::Filter>(),
+    Definition::of::<buffer::Buffer>(),
+    Definition::of::<dissolve::Dissolve>(),
+    Definition::of::<count_points::CountPoints>(),
+];
+
+pub fn find(name: &str) -> Option<&'static Definition> {
+    ALGORITHMS.iter().find(|algorithm| algorithm.name.eq_ignore_ascii_case(name.trim()))
+}

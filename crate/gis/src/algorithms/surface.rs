@@ -1,0 +1,128 @@
+//! A layer's geometry as algorithms want it: valid, and movable to the ground and back.
+
+use super::Run;
+use crate::crs::Transform;
+use crate::geometry::buffer::Seams;
+use crate::geometry::overlay::{self, FillRule};
+use crate::geometry::{Parts, Polygons, closed, opened, valid::make_valid};
+use crate::ground;
+use alidade_message::{Result, msg};
+use alidade_project::{Crs, Shapes, Table};
+
+/// Reads the rows of a table, and remembers what was wrong with them.
+pub struct Reader<'a> {
+    ids: &'a [u32],
+    pub shapes: &'a Shapes,
+    pub crs: &'a Crs,
+    geographic: bool,
+    /// The ids of the rows that have no geometry, or an empty one.
+    pub missing: Vec<u32>,
+    repaired: Vec<u32>,
+    collapsed: Vec<u32>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        let (shapes, crs) = table.geometry.as_ref().expect("the input was checked to have geometry");
+        let [missing, repaired, collapsed] = Default::default();
+        Reader { ids: &table.ids, shapes, crs, geographic: crs.is_geographic(), missing, repaired, collapsed }
+    }
+
+    /// A row's parts, with its polygons valid.
+    pub fn read(&mut self, row: usize) -> Parts {
+        let mut parts = self.shapes.get(row).map(Parts::of).unwrap_or_default();
+        if parts.is_empty() {
+            self.missing.push(self.ids[row]);
+        } else if !parts.polygons.is_empty() {
+            let repaired;
+            (parts.polygons, repaired) = make_valid(parts.polygons, self.geographic);
+            if parts.polygons.is_empty() {
+                self.collapsed.push(self.ids[row]);
+            } else if repaired {
+                self.repaired.push(self.ids[row]);
+            }
+        }
+        parts
+    }
+
+    /// Warns of repairs. What became of [`Reader::missing`] is for the algorithm to say.
+    pub fn report(&mut self, run: &mut Run) {
+        [&mut self.missing, &mut self.repaired, &mut self.collapsed].into_iter().for_each(|ids| ids.sort_unstable());
+        run.warn_of(&self.repaired, |rows| {
+            msg!("Invalid polygons were repaired for this step in {rows}.", rows = rows)
+        });
+        run.warn_of(&self.collapsed, |rows| msg!("The polygons of {rows} enclose no area.", rows = rows));
+    }
+
+    /// For algorithms that make new geometry.
+    pub fn report_flattening(&self, run: &mut Run) {
+        if self.shapes.has_z() || self.shapes.has_m() {
+            run.warn(msg!("The result has no Z or M values."));
+        }
+    }
+}
+
+/// Between a layer's CRS and WGS84, where measures are taken.
+pub struct Ground {
+    down: Transform,
+    up: Transform,
+    geographic: bool,
+}
+
+impl Ground {
+    /// Edges keep their course to within `tolerance` metres.
+    pub fn new(crs: &Crs, tolerance: f64) -> Result<Ground> {
+        let (down, up) = (Transform::new(crs, &Crs::wgs84())?, Transform::new(&Crs::wgs84(), crs)?);
+        Ok(Ground { down: down.within(tolerance), up: up.within(tolerance), geographic: crs.is_geographic() })
+    }
+
+    pub fn to_wgs84(&self, mut parts: Parts) -> Result<Parts> {
+        if !self.down.is_identity() {
+            self.down.apply(&mut parts.points)?;
+            parts.lines = parts.lines.iter().map(|line| self.down.path(line)).collect::<Result<_>>()?;
+            parts.polygons = make_valid(moved(&self.down, &parts.polygons)?, true).0;
+        }
+        Ok(parts)
+    }
+
+    /// From WGS84, and valid.
+    pub fn to_layer(&self, polygons: Polygons) -> Result<Polygons> {
+        if self.up.is_identity() {
+            return Ok(polygons);
+        }
+        let moved = moved(&self.up, &polygons)?;
+        // A projection may have no edge where longitude and latitude do.
+        if !self.geographic && polygons.iter().flatten().flatten().any(Seams::holds) {
+            return Ok(overlay::fill(&moved.concat(), FillRule::NonZero));
+        }
+        Ok(make_valid(moved, self.geographic).0)
+    }
+
+    /// Of valid polygons in the layer's CRS.
+    pub fn area_m2(&self, polygons: &Polygons) -> Result<f64> {
+        Ok(if self.down.is_identity() { area_m2(polygons) } else { area_m2(&moved(&self.down, polygons)?) })
+    }
+
+    /// Of lines in the layer's CRS.
+    pub fn length_m(&self, lines: &[Vec<geo::Coord>]) -> Result<f64> {
+        let length = |line: &Vec<geo::Coord>| {
+            let mut line = line.clone();
+            self.down.apply(&mut line).map(|()| ground::path_length_m(&line))
+        };
+        lines.iter().map(length).sum()
+    }
+}
+
+/// Of valid polygons in WGS84.
+pub fn area_m2(polygons: &Polygons) -> f64 {
+    let rings = polygons.iter().flat_map(|polygon| polygon.iter().enumerate());
+    rings.map(|(index, ring)| ground::ring_area_m2(ring) * if index == 0 { 1.0 } else { -1.0 }).sum()
+}
+
+fn moved(transform: &Transform, polygons: &Polygons) -> Result<Polygons> {
+    let mut moved = Polygons::with_capacity(polygons.len());
+    for polygon in polygons {
+        moved.push(polygon.iter().map(|ring| transform.path(&closed(ring)).map(opened)).collect::<Result<_>>()?);
+    }
+    Ok(moved)
+}
