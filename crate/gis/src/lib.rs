@@ -1,6 +1,7 @@
 //! Algorithms, coordinate systems, expressions and tiles. This crate knows no agent.
 
 pub mod algorithms;
+pub mod classify;
 pub mod crs;
 pub mod expr;
 pub mod geometry;

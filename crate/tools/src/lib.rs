@@ -4,7 +4,11 @@
 //! [`Job`] that only adds chunks and returns edits. `docs/adding-a-tool.md` walks through one.
 
 mod conversation;
+mod correcting;
+mod edit;
+mod inspect;
 mod job;
+mod layers;
 mod processing;
 mod project;
 mod registry;
@@ -12,6 +16,7 @@ mod report;
 mod schema;
 mod scope;
 mod skills;
+mod style;
 mod tool;
 mod web;
 

@@ -4,6 +4,10 @@ use alidade_message::{Result, error};
 /// The tools that the agent and `call` can reach: a row a folder.
 const PUBLIC: &[&[Definition]] = &[
     conversation::TOOLS,
+    crate::inspect::TOOLS,
+    crate::style::TOOLS,
+    crate::edit::TOOLS,
+    crate::layers::TOOLS,
     crate::project::TOOLS,
     crate::web::TOOLS,
     crate::processing::TOOLS,

@@ -18,9 +18,9 @@ mod time;
 pub(crate) use aggregate::Aggregate;
 pub(crate) use bind::{Binder, Typed};
 pub use fault::Fault;
-pub use names::{nearest_field, quoted};
+pub use names::{nearest_name, quoted};
 pub(crate) use node::{Inputs, Node, Op, Rows};
-pub(crate) use syntax::Source;
+pub(crate) use syntax::{Source, unquote};
 
 use alidade_message::Result;
 use alidade_project::{Column, FieldType, Layer, Select, Table};
@@ -62,6 +62,12 @@ impl Expr {
     pub fn matching(&self, table: &Table) -> Result<Vec<usize>> {
         self.root.check_condition()?;
         Rows::new(&self.inputs, table)?.matching(&self.root.node, 0..table.len())
+    }
+
+    /// Whether it is true of each row, with `None` for null.
+    pub fn answers(&self, table: &Table) -> Result<Vec<Option<bool>>> {
+        self.root.check_condition()?;
+        Ok(self.evaluate(table)?.iter().map(cell::truth).collect())
     }
 
     pub fn evaluate(&self, table: &Table) -> Result<Column> {

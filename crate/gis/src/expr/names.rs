@@ -3,7 +3,7 @@
 use super::syntax::unquote;
 use super::{Binder, Fault, Op, Source, Typed};
 use alidade_message::{error, msg};
-use alidade_project::{Layer, Value};
+use alidade_project::Value;
 
 /// A field's name as an expression has to spell it.
 pub fn quoted(name: &str) -> String {
@@ -11,8 +11,8 @@ pub fn quoted(name: &str) -> String {
     if plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
 }
 
-/// The one field that `name` is most likely a slip for: mistyped, or with a part missing or added.
-pub fn nearest_field<'a>(layer: &'a Layer, name: &str) -> Option<&'a str> {
+/// The one of `names` that `name` is most likely a slip for: mistyped, or with a part missing or added.
+pub fn nearest_name<'a>(names: &mut dyn Iterator<Item = &'a String>, name: &str) -> Option<&'a String> {
     let letters = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
     let wanted = letters(name);
     let distance = |name: &str| {
@@ -21,9 +21,9 @@ pub fn nearest_field<'a>(layer: &'a Layer, name: &str) -> Option<&'a str> {
         let is_part = shorter >= 3 && (own.contains(&wanted) || wanted.contains(&own));
         if slips <= (shorter / 4).min(2) { Some(slips) } else { is_part.then_some(3) }
     };
-    let near = layer.data.fields.iter().filter_map(|field| Some((distance(&field.name)?, &*field.name)));
-    let (least, name) = near.clone().min_by_key(|near| near.0)?;
-    (near.filter(|near| near.0 == least).count() == 1).then_some(name)
+    let near: Vec<_> = names.filter_map(|name| Some((distance(name)?, name))).collect();
+    let &(least, name) = near.iter().min_by_key(|near| near.0)?;
+    (near.iter().filter(|near| near.0 == least).count() == 1).then_some(name)
 }
 
 impl Binder<'_> {
@@ -64,7 +64,7 @@ impl Binder<'_> {
             return Err(error.into());
         }
         let is_text = as_value && word.starts_with('"');
-        Err(match nearest_field(self.layer, &name) {
+        Err(match nearest_name(&mut self.layer.data.fields.iter().map(|field| &field.name), &name) {
             Some(field) if !is_text => Fault::fixed_by(error, span, quoted(field)),
             _ if as_value => Fault::fixed_by(error.then(quotes), span, as_text),
             _ => error.into(),

@@ -50,6 +50,28 @@ impl Source {
         }
     }
 
+    /// Parts `a, b` at the commas outside brackets.
+    pub fn split_list(&self) -> Vec<String> {
+        let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
+        for (kind, span) in &self.tokens {
+            depth += nesting(*kind);
+            if *kind == TK_COMMA && depth == 0 {
+                items.push(self.text[start..span.start].trim().into());
+                start = span.end;
+            }
+        }
+        items.push(self.text[start..].trim().into());
+        items
+    }
+
+    /// What follows a leading DISTINCT.
+    pub fn after_distinct(&self) -> Option<&str> {
+        match self.tokens.as_slice() {
+            [(TK_DISTINCT, _), (_, next), ..] => Some(&self.text[next.start..]),
+            _ => None,
+        }
+    }
+
     /// Parts `sum(x) AS total` into the expression and the name.
     pub fn split_alias(&self) -> (&str, Option<String>) {
         match self.tokens.as_slice() {

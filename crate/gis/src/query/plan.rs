@@ -1,7 +1,7 @@
 //! From a query's clauses as text to a checked [`Query`].
 
 use super::{Query, SortKey};
-use crate::expr::{Binder, Fault, Node, Op, Source, Typed, quoted};
+use crate::expr::{Binder, Fault, Node, Op, Source, Typed, quoted, unquote};
 use alidade_message::{Error, Result, bail, error};
 use alidade_project::{Layer, Value};
 
@@ -26,7 +26,7 @@ struct Planner<'a> {
 }
 
 impl Clauses {
-    /// After an error, the clauses are changed to what was probably meant, if that would be accepted.
+    /// Tidies the clauses. After an error, they are changed to what was probably meant, if that would be accepted.
     pub fn plan(&mut self, layer: &Layer) -> Result<Query> {
         let (mut tried, mut first_error) = (self.clone(), None);
         // Each clause may need its wording and its grouping put right.
@@ -49,6 +49,14 @@ impl Clauses {
 
 impl Planner<'_> {
     fn plan(&mut self, clauses: &mut Clauses) -> Result<Query> {
+        for list in [&mut clauses.select, &mut clauses.group_by, &mut clauses.sort] {
+            *list = list.iter().flat_map(|item| self.items_in(item)).collect();
+        }
+        let first = clauses.select.first().and_then(|item| Source::new(item).ok()).unwrap_or_default();
+        if let Some(rest) = first.after_distinct().filter(|_| self.layer.data.field(&first.text).is_none()) {
+            clauses.select[0] = rest.into();
+            clauses.group_by.clone_from(&clauses.select);
+        }
         let filter = clauses.filter.as_mut().map(|text| self.read(text, None, true)).transpose()?;
         self.binder.aggregates = Some(Vec::new());
         let mut outputs = Vec::new();
@@ -110,6 +118,15 @@ impl Planner<'_> {
         Ok(Query { inputs, filter, keys: grouped.then_some(keys), aggregates, having, outputs, sort })
     }
 
+    /// Several may have been written as one, and a field's bare name may need quotes.
+    fn items_in(&self, text: &str) -> Vec<String> {
+        match (self.layer.data.field(text), Source::new(text)) {
+            (Some(field), _) => vec![quoted(&field.name)],
+            (None, Ok(source)) => source.split_list(),
+            (None, Err(_)) => vec![text.into()],
+        }
+    }
+
     /// Reads `item`, or only `part` of it, which is where it starts.
     fn read(&mut self, item: &mut String, part: Option<&str>, condition: bool) -> Result<Typed> {
         let part = part.unwrap_or(item).to_owned();
@@ -122,10 +139,8 @@ impl Planner<'_> {
     }
 
     fn output(&mut self, item: &mut String, outputs: &mut Vec<(String, Typed)>) -> Result<()> {
-        let fields = self.layer.data.fields.iter().map(|field| &field.name);
-        let is_all = item.trim() == "*";
-        if is_all || fields.clone().any(|name| name == item) {
-            for name in fields.filter(|name| is_all || *name == item) {
+        if item == "*" {
+            for name in self.layer.data.fields.iter().map(|field| &field.name) {
                 outputs.push((name.clone(), self.binder.read(&quoted(name), false)?));
             }
             return Ok(());
@@ -153,7 +168,7 @@ impl Planner<'_> {
     }
 
     fn heading(&self, text: &str) -> String {
-        self.layer.data.field(text.trim_matches('"')).map_or(text, |field| &field.name).to_owned()
+        self.layer.data.field(&unquote(text)).map_or(text, |field| &field.name).to_owned()
     }
 }
 

@@ -47,6 +47,12 @@ fn groups_are_named_counted_and_in_order_with_nulls_last() {
 }
 
 #[test]
+fn clauses_may_be_written_as_in_a_statement() {
+    let distinct = json!({ "select": ["DISTINCT state, max(open, 0) AS o"], "sort": ["o DESC, state"] });
+    assert_eq!(answer(&distinct, 3).1, json!([["AK", 1], ["IL", 1], ["ID", 0]]));
+}
+
+#[test]
 fn clauses_are_corrected_only_into_a_query_that_passes() {
     let layer = Places::recorded().layer;
     let mut slipped =

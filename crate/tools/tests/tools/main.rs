@@ -2,7 +2,12 @@
 
 mod bench;
 mod conversation;
+mod counties;
+mod edit;
 mod export;
 mod import;
+mod inspect;
+mod layers;
 mod processing;
+mod style;
 mod web;

@@ -1,0 +1,47 @@
+//! Tables of a bounded size, for the chat and the model.
+
+use crate::{Job, Report, ResultTable};
+use alidade_gis::query::Clauses;
+use alidade_message::{Result, count, msg};
+use alidade_project::{Layer, Value};
+use serde_json::Value as Json;
+
+pub const MOST_ROWS: usize = 1000;
+/// A wide table gets fewer rows.
+const MOST_CELLS: usize = 30_000;
+const LONGEST_CELL: usize = 300;
+
+/// The text, ending in an ellipsis if it has more than `longest` characters.
+pub fn shortened(text: &str, longest: usize) -> Option<String> {
+    text.char_indices().nth(longest).map(|(end, _)| format!("{}…", &text[..end]))
+}
+
+pub fn cell(value: Value) -> Json {
+    cell_within(value, LONGEST_CELL)
+}
+
+pub fn cell_within(value: Value, longest: usize) -> Json {
+    match value {
+        Value::Text(text) | Value::Json(text) => shortened(text, longest).map_or_else(|| value.to_json(), Json::from),
+        // JSON would make it null.
+        Value::Float(number) if number.is_infinite() => number.to_string().into(),
+        _ => value.to_json(),
+    }
+}
+
+/// Runs a query, loading only the columns that it reads.
+pub fn answer(job: &mut Job, layer: &Layer, mut clauses: Clauses, limit: usize, show: bool) -> Result<Report> {
+    let query = clauses.plan(layer)?;
+    let answer = query.run(&job.load(layer, query.select())?, limit.min(MOST_ROWS))?;
+    let rows = answer.rows.min((MOST_CELLS / answer.columns.len().max(1)).max(1));
+    let row = |row| answer.columns.iter().map(|(_, column)| cell(column.get(row))).collect();
+    let columns = answer.columns.iter().map(|(name, _)| name.clone()).collect();
+    let table = ResultTable { columns, rows: (0..rows).map(row).collect(), total_rows: answer.total_rows, show };
+    let mut report = Report { table: Some(table), ..Report::default() };
+    if rows < limit.min(answer.total_rows) {
+        let note =
+            msg!("The table holds the first {rows}. For them all, make a layer.", rows = count(rows, "row", "rows"));
+        report.receipt.notes.push(note);
+    }
+    Ok(if clauses.filter.is_some() { report.fact("matching_features", answer.matched) } else { report })
+}

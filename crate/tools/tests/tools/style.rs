@@ -1,0 +1,154 @@
+use crate::bench::Bench;
+use crate::counties::{add, prepare, project, refusal, suggestion, table, write};
+use alidade_project::style::Coloring;
+use alidade_project::{Column, FieldType, Value};
+use alidade_tools::{Directive, Verdict};
+use serde_json::{Value as Json, json};
+
+fn on_counties(mut args: Json) -> Json {
+    args["layer"] = "counties".into();
+    args
+}
+
+/// The legend, for a style that is found done.
+fn style(bench: &mut Bench, args: Json) -> Json {
+    let (outcome, verdict) = write(bench, "style_layer", on_counties(args));
+    assert_eq!(verdict, Verdict::Done);
+    json!(outcome.report.table.map(|table| table.rows))
+}
+
+fn doubt(bench: &mut Bench, args: Json) -> String {
+    match write(bench, "style_layer", on_counties(args)).1 {
+        Verdict::Unsure(doubt) => doubt.to_string(),
+        verdict => panic!("{verdict:?}"),
+    }
+}
+
+fn coloring(bench: &Bench) -> Json {
+    json!(bench.project.layers[0].style.coloring)
+}
+
+#[test]
+fn a_count_is_classed_with_its_zeros_and_its_nulls_apart() {
+    let (mut bench, args) =
+        (project(), json!({ "field": "AIRPORTS", "classes": 3, "colors": ["#fff", "Red", "000080"] }));
+    let summary = prepare(&bench, "style_layer", on_counties(json!({ "field": "airports" }))).summary;
+    assert_eq!(summary.to_string(), "Colour \"counties\" by airports, in 5 classes");
+    let legend = json!([
+        ["0", "#ffffff", 4],
+        ["over 0 to 1", "#ff0000", 1],
+        ["over 1 to 4500", "#000080", 2],
+        ["(no data)", "#dddddd", 1]
+    ]);
+    assert_eq!(style(&mut bench, args), legend);
+    assert_eq!(coloring(&bench)["graduated"]["edges"], json!([0., 0., 1., 4500.]));
+}
+
+#[test]
+fn each_method_makes_its_own_classes() {
+    let mut bench = project();
+    for (args, edges) in [
+        (json!({ "field": "airports", "breaks": [10, 1] }), json!([0., 1., 10., 4500.])),
+        (json!({ "method": "equal_interval", "classes": 2 }), json!([0., 2200., 4400.])),
+        (json!({ "method": "natural_breaks", "classes": 2 }), json!([0., 50., 4500.])),
+    ] {
+        style(&mut bench, args);
+        assert_eq!(coloring(&bench)["graduated"]["edges"], edges);
+    }
+    let report = bench.call("style_layer", on_counties(json!({ "field": "airports", "classes": 9 }))).unwrap().report;
+    assert_eq!(report.receipt.notes[0].to_string(), "There are too few different values for more classes than 4.");
+}
+
+#[test]
+fn categories_are_the_commonest_values_or_those_given() {
+    let mut bench = project();
+    let legend =
+        json!([["AK", "#cc6677", 4], ["NV", "#332288", 2], ["(other)", "#dddddd", 1], ["(no data)", "#dddddd", 1]]);
+    assert_eq!(style(&mut bench, json!({ "field": "state", "classes": 2 })), legend);
+    style(
+        &mut bench,
+        json!({ "field": "airports", "values": ["2", "0"], "colors": ["red", "blue"], "color": "white" }),
+    );
+    let categories = json!([{ "value": "2", "color": "#ff0000" }, { "value": "0", "color": "#0000ff" }]);
+    assert_eq!(
+        coloring(&bench),
+        json!({ "categorised": { "field": "airports", "categories": categories, "other": "#ffffff" } })
+    );
+}
+
+#[test]
+fn what_is_left_out_stays() {
+    let mut bench = project();
+    style(&mut bench, json!({ "field": "airports", "breaks": [1], "size": 6, "outline": "#123" }));
+    let edges = coloring(&bench)["graduated"]["edges"].clone();
+    style(&mut bench, json!({ "ramp": "blues" }));
+    style(&mut bench, json!({ "reverse": true, "opacity": 0.5 }));
+    let graduated = &coloring(&bench)["graduated"];
+    assert_eq!((&graduated["edges"], &graduated["colors"]), (&edges, &json!(["#3182bd", "#9ecae1"])));
+    style(&mut bench, json!({ "color": "teal" }));
+    let style = &bench.project.layers[0].style;
+    assert_eq!(style.coloring, Coloring::Single { color: "#008080".into() });
+    assert_eq!((style.opacity, style.size, style.outline.as_deref()), (Some(0.5), Some(6.0), Some("#112233")));
+}
+
+#[test]
+fn a_map_that_may_not_show_what_was_asked_is_doubted() {
+    let mut bench = project();
+    assert!(doubt(&mut bench, json!({ "field": "unknown" })).contains("no values"));
+    assert!(
+        doubt(&mut bench, json!({ "field": "unknown", "method": "categories", "ramp": "reds" })).contains("no values")
+    );
+    assert!(doubt(&mut bench, json!({ "field": "airports", "breaks": [1e6] })).contains("in one class"));
+    assert!(doubt(&mut bench, json!({ "field": "state", "values": ["AK", "Texas"] })).contains("these values: Texas"));
+    let copy = table(&mut bench);
+    add(&mut bench, "copy", &copy);
+    assert!(doubt(&mut bench, json!({ "color": "red" })).contains("\"copy\" has the same shapes"));
+    assert!(doubt(&mut bench, json!({ "opacity": 0 })).contains("transparent"));
+    bench.call("set_layer_visibility", on_counties(json!({ "visible": false }))).unwrap();
+    assert!(doubt(&mut bench, json!({ "color": "blue" })).contains("hidden"));
+}
+
+#[test]
+fn too_many_categories_are_not_passed_off_as_a_full_map() {
+    let mut bench = project();
+    let mut many = table(&mut bench).take(&[0; 100]);
+    many.renumber();
+    many.add_field("code", Column::from_values(FieldType::Int32, (0..100).map(Value::Int)));
+    add(&mut bench, "many", &many);
+    let mut report = |classes: Json| {
+        let args = json!({ "layer": "many", "field": "code", "method": "categories", "classes": classes });
+        bench.call("style_layer", args).unwrap().report
+    };
+    assert_eq!(report(Json::Null).doubt.unwrap().to_string(), "The rarer values, of 91 features, share one colour.");
+    assert!(report(json!(20)).receipt.warnings[0].to_string().contains("colours repeat"));
+}
+
+#[test]
+fn slips_are_answered_with_a_call_that_passes() {
+    for (args, name, corrected) in [
+        (json!({ "field": "airport" }), "field", json!("airports")),
+        (json!({ "field": "state", "method": "quantile" }), "method", json!("categories")),
+        (json!({ "field": "airports", "method": "quantile", "breaks": [1] }), "method", json!("manual")),
+        (json!({ "field": "airports", "classes": 40 }), "classes", json!(12)),
+    ] {
+        assert_eq!(suggestion("style_layer", on_counties(args))[name], corrected);
+    }
+    for (args, cause) in [
+        (json!({}), "Give a color"),
+        (json!({ "ramp": "reds" }), "Give the \"field\""),
+        (json!({ "color": "url(x)" }), "not a colour"),
+        (json!({ "field": "airports", "method": "manual" }), "needs breaks"),
+        (json!({ "field": "airports", "breaks": [1, 2], "colors": ["red", "blue"] }), "3, not 2"),
+    ] {
+        assert!(refusal("style_layer", on_counties(args)).contains(cause), "{cause}");
+    }
+    assert!(refusal("style_layer", json!({ "layer": "rates", "color": "red" })).contains("is a table"));
+}
+
+#[test]
+fn a_picture_frames_the_layer_or_the_view() {
+    let frame = |args| project().call("render_map", args).unwrap().report.directive;
+    assert_eq!(frame(on_counties(json!({}))), Some(Directive::RenderMap(Some([10.25, 50.5, 17.25, 50.5]))));
+    assert_eq!(frame(json!({})), Some(Directive::RenderMap(None)));
+    assert_eq!(frame(json!({ "layer": "rates" })), Some(Directive::RenderMap(None)));
+}
