@@ -182,6 +182,13 @@ fn adopt(
         );
         missing.report(&mut receipt.notes, what);
     }
+    // These are the years 1954 to 2064 in a spreadsheet's count of days.
+    let is_day_count = |cell: Value| cell.as_f64().is_none_or(|days| (20_000.0..60_000.0).contains(&days));
+    if typed.kind().is_numeric() && field.name.to_lowercase().contains("date") && typed.iter().all(is_day_count) {
+        receipt
+            .notes
+            .push(msg!("\"{field}\" was read as numbers, but may be a spreadsheet's dates.", field = &field.name));
+    }
     field.column = typed;
 }
 
@@ -234,9 +241,11 @@ pub fn text_of(cell: Value<'_>) -> &str {
 
 /// Whether it is empty, or what people and programs write for "no value".
 pub fn is_missing(text: &str) -> bool {
-    const MARKS: &str = "na n/a n.a. nan null none nil - -- – — . .. ... ? \\n inf -inf infinity -infinity #n/a #div/0! \
-                         #value! #ref! #name? #num! #null!";
-    text.is_empty() || (text.len() < 10 && MARKS.split(' ').any(|mark| mark.eq_ignore_ascii_case(text)))
+    const MARKS: [&str; 13] =
+        ["na", "n/a", "n.a.", "nan", "null", "none", "nil", "inf", "-inf", "infinity", "-infinity", "?", "\\n"];
+    const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    text.trim_start_matches(['-', '–', '—', '.']).is_empty()
+        || MARKS.iter().chain(&SPREADSHEET_ERRORS).any(|mark| mark.eq_ignore_ascii_case(text))
 }
 
 fn boolean(text: &str) -> Option<bool> {

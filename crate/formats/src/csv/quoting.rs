@@ -4,11 +4,7 @@ use crate::cells::{looks_typed, number_at};
 
 /// Whether a text is written in quotes: to keep it whole in any spreadsheet, or to keep it from being read as a value.
 pub fn needs_quotes(text: &str) -> bool {
-    needs_quotes_to_stay_whole(text) || looks_typed(text)
-}
-
-pub fn needs_quotes_to_stay_whole(text: &str) -> bool {
-    text.bytes().any(|byte| b",;\t|\"\n\r".contains(&byte)) || text.trim_ascii().len() < text.len()
+    text.bytes().any(|byte| b",;\t|\"\n\r".contains(&byte)) || text.trim_ascii().len() < text.len() || looks_typed(text)
 }
 
 /// Whether a spreadsheet could run this text, so that it is written behind an apostrophe. Text that already has

@@ -32,8 +32,10 @@ pub fn read(text: &str, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<
     let (mut untyped, mut quoted_names) = (Vec::new(), Vec::new());
     for (at, (field, is_quoted)) in table.fields.iter_mut().zip(is_quoted).enumerate() {
         let is_angle = pair.is_some_and(|pair| pair.fields.contains(&at));
-        // A number with a comma in it has to be quoted, so there the quotes say nothing.
-        let needed_quotes = |cell| text_of(cell).contains(char::from(layout.records.delimiter));
+        // JSON and numbers with commas have to be quoted, so there the quotes say nothing.
+        let needed_quotes = |cell| {
+            text_of(cell).starts_with(['[', '{']) || (layout.records.delimiter == b',' && text_of(cell).contains(','))
+        };
         if let Some(numbers) = is_angle.then(|| as_numbers(&field.column)).flatten() {
             field.column = numbers;
         } else if !(is_quoted && quotes_mean_text) || field.column.iter().any(needed_quotes) {

@@ -13,9 +13,13 @@ pub fn trim_rows(table: &mut Table, receipt: &mut Receipt) {
     }
     let cells =
         |row| table.fields.iter().map(move |field| text_of(field.column.get(row))).filter(|text| !text.is_empty());
-    if has_units(table) {
+    let is_rule = cells(0).next().is_some() && cells(0).all(|text| text.bytes().all(|byte| byte == b'-'));
+    if is_rule {
+        receipt.notes.push(msg!("The row of dashes under the header was left out."));
+        rows.start += 1;
+    } else if has_units(table) {
         receipt.warnings.push(msg!(
-            "The row under the header holds units, and was left out: {units}.",
+            "The row under the header holds no data, and was left out: {units}.",
             units = list(cells(0).map(private))
         ));
         rows.start += 1;

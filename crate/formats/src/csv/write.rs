@@ -1,4 +1,4 @@
-use super::quoting::{is_formula, needs_quotes, needs_quotes_to_stay_whole};
+use super::quoting::{is_formula, needs_quotes};
 use crate::coordinate_fields::{coordinate, find_pair, heights, is_axis_name};
 use crate::tally::Tally;
 use crate::{WriteOptions, json, wkt};
@@ -147,11 +147,11 @@ impl Writer {
 
     /// `row` is `None` in the header.
     fn text(&mut self, text: &str, row: Option<usize>) {
-        let is_guarded = is_formula(text);
-        let is_quoted = if is_guarded { needs_quotes_to_stay_whole(text) } else { needs_quotes(text) };
-        row.filter(|_| is_guarded).into_iter().for_each(|row| self.guarded.add(row));
+        let guarded = is_formula(text).then(|| format!("'{text}"));
+        row.filter(|_| guarded.is_some()).into_iter().for_each(|row| self.guarded.add(row));
+        let text = guarded.as_deref().unwrap_or(text);
+        let is_quoted = needs_quotes(text);
         self.out.extend(is_quoted.then_some(b'"'));
-        self.out.extend(is_guarded.then_some(b'\''));
         for piece in text.split_inclusive('"') {
             self.out.extend_from_slice(piece.as_bytes());
             self.out.extend(piece.ends_with('"').then_some(b'"'));

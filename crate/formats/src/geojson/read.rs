@@ -45,6 +45,10 @@ fn read_all(scanner: &mut Scanner, options: ReadOptions, progress: &dyn Fn(f64))
         layer.table.geometry = None;
         coordinate_fields::take_geometry(&mut layer, options)?;
     }
+    // That is how a plain table is written as GeoJSON.
+    if !layer.table.is_empty() && layer.crs.is_none() {
+        layer.table.geometry.take_if(|(shapes, _)| shapes.iter().all(|shape| shape.is_none()));
+    }
     // GDAL writes this name for a layer that has none.
     let name = document.members.get("name").and_then(|name| name.as_str()).filter(|&name| name != "OGRGeoJSON");
     layer.name = name.unwrap_or_default().trim().into();
@@ -60,6 +64,8 @@ struct Document<'a> {
 
 impl Document<'_> {
     fn object(&mut self, scanner: &mut Scanner) -> Scan<()> {
+        // What is not an object is not a feature either, so its error carries no feature's number.
+        scanner.clone().enter(b'{')?;
         let object = classify(*scanner);
         self.is_geojson |= object != Object::Record;
         match object {
