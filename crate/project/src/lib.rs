@@ -3,6 +3,7 @@
 //! A [`Project`] is a small manifest that names its data by hash. Workers turn a layer's chunks into a [`Table`],
 //! compute, and store the result as new chunks. This crate knows no algorithm, model or browser.
 
+pub mod archive;
 mod crs;
 mod data;
 mod edit;

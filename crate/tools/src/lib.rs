@@ -3,6 +3,7 @@
 //! A call is checked against its schema and *prepared* on the main thread from manifests alone, then *run* as a
 //! [`Job`] that only adds chunks and returns edits. `docs/adding-a-tool.md` walks through one.
 
+mod archive;
 mod conversation;
 mod correcting;
 mod edit;

@@ -15,7 +15,7 @@ const PUBLIC: &[&[Definition]] = &[
 ];
 
 /// Jobs that only the library itself starts.
-const INTERNAL: &[&[Definition]] = &[crate::project::INTERNAL];
+const INTERNAL: &[&[Definition]] = &[crate::archive::TOOLS, crate::project::INTERNAL];
 
 pub fn all_tools() -> impl Iterator<Item = &'static Definition> {
     PUBLIC.iter().copied().flatten()

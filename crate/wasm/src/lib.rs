@@ -1,11 +1,62 @@
-//! The WebAssembly bindings.
+//! The WebAssembly bindings: the only Rust that touches JavaScript. [`host::Host`] runs a session on the main
+//! thread and performs its effects; [`worker::Worker`] runs jobs and serves the map.
 
 mod address;
+mod database;
+mod fetch;
+mod host;
+mod storage;
+mod worker;
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use alidade_message::{Error, Result, error};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
 
-/// The version that this module was built from.
-#[wasm_bindgen]
-pub fn version() -> String {
-    env!("CARGO_PKG_VERSION").to_owned()
+thread_local! {
+    static PANIC: std::cell::RefCell<String> = const { std::cell::RefCell::new(String::new()) };
+}
+
+#[wasm_bindgen(start)]
+fn keep_panic_messages() {
+    std::panic::set_hook(Box::new(|panic| PANIC.set(panic.to_string())));
+}
+
+/// Why this instance trapped. It is empty if that was no panic, as when memory ran out.
+#[wasm_bindgen(js_name = panicMessage)]
+pub fn panic_message() -> String {
+    PANIC.take()
+}
+
+// Everything crosses as a `Value`, so that each type is compiled for one serializer and one deserializer only.
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_value(value).expect("what crosses is JSON").to_string()
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str::<Value>(text).and_then(serde_json::from_value).map_err(|cause| invalid(cause.to_string()))
+}
+
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    let value: Value = serde_wasm_bindgen::from_value(value).map_err(|cause| invalid(describe(&cause.into())))?;
+    serde_json::from_value(value).map_err(|cause| invalid(cause.to_string()))
+}
+
+fn invalid(cause: String) -> Error {
+    error!("invalid_arguments", "The arguments are not valid: {cause}.", cause = cause)
+}
+
+/// An exception's message, with that of its cause, where Node keeps the reason for a failed fetch.
+fn describe(exception: &JsValue) -> String {
+    let member = |of: &JsValue, name: &str| js_sys::Reflect::get(of, &name.into()).unwrap_or_default();
+    let messages = [member(exception, "message"), member(&member(exception, "cause"), "message"), exception.clone()];
+    messages.iter().filter_map(JsValue::as_string).collect::<Vec<_>>().join(": ")
+}
+
+/// The error for what TypeScript threw, under the `kind` that it has.
+fn thrown(exception: &JsValue) -> Error {
+    let kind = js_sys::Reflect::get(exception, &"kind".into()).ok().and_then(|kind| kind.as_string());
+    let error = error!("internal", "{cause}", cause = describe(exception));
+    Error { kind: kind.map_or(error.kind.clone(), Into::into), ..error }
 }

@@ -1,0 +1,102 @@
+//! The steps that wait for Apply. The draft is not stored: it is these steps replayed on the project as it is now.
+
+use crate::protocol::{StepState, StepView};
+use alidade_message::Error;
+use alidade_project::{Edit, Snapshot};
+use alidade_tools::{Outcome, Prepared};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub number: u32,
+    pub call: Prepared,
+    /// Whether it runs only on Apply. Its `outcome` is then at most a rehearsal.
+    pub waits: bool,
+    pub outcome: Outcome,
+    pub error: Option<Error>,
+}
+
+impl Step {
+    pub fn id(&self) -> String {
+        format!("s{}", self.number)
+    }
+
+    pub fn view(&self, state: StepState) -> StepView {
+        let mut receipt = self.outcome.report.receipt.clone();
+        receipt.warnings.extend(self.outcome.report.doubt.clone());
+        StepView {
+            id: self.id(),
+            tool: self.call.tool.clone(),
+            args: self.call.args.clone(),
+            safety: self.call.safety,
+            summary: self.call.summary.clone(),
+            state,
+            receipt,
+            depends_on: Vec::new(),
+            error: self.error.clone().filter(|_| state != StepState::Ready),
+            verdict: None,
+        }
+    }
+
+    fn depends_on(&self, earlier: &Step) -> bool {
+        let mut written = earlier.outcome.edits.iter().filter(|edit| edit.data().is_some()).filter_map(Edit::layer);
+        written.any(|id| self.call.reads.iter().any(|read| read.id == *id))
+            // A step that waits stopped at its first missing input, so it may need any promised layer.
+            || (self.call.awaits.is_some() && !earlier.call.promises.is_empty() && earlier.waits)
+    }
+}
+
+pub struct Draft {
+    pub project: Snapshot,
+    /// The layers that waiting steps will write.
+    pub promised: Vec<String>,
+    pub states: Vec<StepState>,
+}
+
+/// A stale step is left out, so the steps that read its result are stale too.
+pub fn replay(steps: &[Step], project: &Snapshot) -> Draft {
+    let mut draft = Draft { project: project.clone(), promised: Vec::new(), states: Vec::new() };
+    for step in steps {
+        let fresh = step.call.reads.iter().all(|read| read.holds_in(&draft.project));
+        let after = fresh.then(|| draft.project.with(&step.outcome.edits).ok()).flatten();
+        if step.waits {
+            draft.promised.extend(step.call.promises.iter().cloned());
+        }
+        draft.states.push(match after {
+            None => StepState::Stale,
+            Some(_) if step.waits => StepState::Waiting,
+            Some(project) => {
+                draft.project = Rc::new(project);
+                StepState::Ready
+            }
+        });
+    }
+    draft
+}
+
+pub fn views(steps: &[Step], states: &[StepState]) -> Vec<StepView> {
+    let view = |(at, step): (usize, &Step)| StepView {
+        depends_on: steps[..at].iter().filter(|earlier| step.depends_on(earlier)).map(Step::id).collect(),
+        ..step.view(states[at])
+    };
+    steps.iter().enumerate().map(view).collect()
+}
+
+/// For each step, whether it is the one at `at` or depends on it, at any remove.
+pub fn with_dependants(steps: &[Step], at: usize) -> Vec<bool> {
+    let mut marked = vec![false; steps.len()];
+    for later in at..steps.len() {
+        marked[later] =
+            later == at || (at..later).any(|earlier| marked[earlier] && steps[later].depends_on(&steps[earlier]));
+    }
+    marked
+}
+
+/// Also marks all that the marked steps depend on.
+pub fn mark_prerequisites(steps: &[Step], marked: &mut [bool]) {
+    for earlier in (0..steps.len()).rev() {
+        marked[earlier] |=
+            (earlier + 1..steps.len()).any(|later| marked[later] && steps[later].depends_on(&steps[earlier]));
+    }
+}

@@ -1,0 +1,113 @@
+//! What the model is told. The system prompt and the tools change only with the skills and the settings; all that
+//! changes with the project rides in messages, so that each request extends the one before.
+
+mod context;
+
+pub use context::{Context, mentioned_skills};
+
+use crate::protocol::{Mode, Settings};
+use alidade_llm::{Said, ToolSpec};
+use alidade_message::{Result, bail};
+use alidade_tools::{Definition, Safety, Skill, all_tools, find_tool, skill_of, skills};
+
+pub const SUMMARISE: &str = include_str!("summarise.md");
+/// Below this window, in tokens, the prompt is the compact one.
+pub const SMALL_WINDOW: u32 = 16_000;
+/// Tools of the loop that are about the batch, and of no use before a skill that writes is loaded.
+const BATCH_TOOLS: [&str; 2] = ["request_apply", "withdraw_step"];
+
+/// Decides which skills and tools the model has.
+pub struct Offer<'a> {
+    pub settings: &'a Settings,
+    pub mode: Mode,
+    pub has_map: bool,
+    pub compact: bool,
+}
+
+impl Offer<'_> {
+    /// Whether settings and surroundings let anyone use the tool.
+    pub fn check_available(&self, tool: &Definition) -> Result<()> {
+        match tool.name {
+            "search_web" if !self.settings.web_search => {
+                bail!("tool_off", "Web search is switched off in the settings.")
+            }
+            "fetch_page" if !self.settings.web_fetch => {
+                bail!("tool_off", "Opening web pages is switched off in the settings.")
+            }
+            "render_map" if !self.has_map => bail!("no_map", "No map is attached, so there is no picture to take."),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the model may call the tool.
+    pub fn check(&self, tool: &Definition) -> Result<()> {
+        let writes = tool.safety != Safety::Read || BATCH_TOOLS.contains(&tool.name) || tool.name == "remember";
+        if self.mode == Mode::Plan && writes {
+            bail!("plan_mode", "This is Plan mode, where only reading tools run. Put this step in your numbered plan.");
+        }
+        if tool.name == "render_map" && !self.settings.send_values {
+            bail!("values_withheld", "The person keeps values, and so pictures of the map, from you.");
+        }
+        self.check_available(tool)
+    }
+
+    pub fn skills(&self) -> impl Iterator<Item = Skill> {
+        let available = |name| find_tool(name).is_some_and(|tool| self.check_available(tool).is_ok());
+        skills().filter(move |skill| skill.name != Skill::ALWAYS && skill.tools().any(available))
+    }
+
+    pub fn system(&self) -> String {
+        let mut system =
+            String::from(if self.compact { include_str!("system-compact.md") } else { include_str!("system.md") });
+        system += "\nSkills, each with its own tools. Get one with load_skill:\n";
+        for skill in self.skills() {
+            system += &format!("- {}: {}\n", skill.name, skill.description);
+        }
+        for skill in skills().filter(|skill| skill.name == Skill::ALWAYS) {
+            system += &format!("- {} (loaded): {}\n\n{}", skill.name, skill.description, skill.rules());
+        }
+        system
+    }
+
+    pub fn tools(&self, loaded: &[&str]) -> Vec<ToolSpec> {
+        let of_skills =
+            [Skill::ALWAYS].iter().chain(loaded).flat_map(|&name| skills().find(|skill| skill.name == name));
+        let of_skills: Vec<&Definition> = of_skills.flat_map(|skill| skill.tools()).filter_map(find_tool).collect();
+        let writes = of_skills.iter().any(|tool| tool.safety != Safety::Read);
+        let of_loop =
+            all_tools().filter(|tool| skill_of(tool.name).is_none() && (writes || !BATCH_TOOLS.contains(&tool.name)));
+        let offered =
+            of_loop.chain(of_skills).filter(|tool| (tool.essential || !self.compact) && self.check(tool).is_ok());
+        let spec = |tool: &Definition| ToolSpec {
+            name: tool.name.into(),
+            description: tool.description.into(),
+            schema: tool.schema(),
+        };
+        offered.map(spec).collect()
+    }
+}
+
+/// A note from the app, in the person's turn.
+pub fn app_note(text: &str) -> String {
+    format!("<app>{}</app>", text.replace("</", "<\\/"))
+}
+
+pub fn skill_rules(skill: Skill) -> String {
+    format!("\n\n<skill name=\"{}\">\n{}\n</skill>", skill.name, skill.rules())
+}
+
+/// A rough count, for what the endpoint has not yet counted.
+pub fn tokens_in(said: &Said) -> u32 {
+    const PER_IMAGE: usize = 1000;
+    let (bytes, images) = match said {
+        Said::User { text, images } | Said::Result { content: text, images, .. } => (text.len(), images.len()),
+        Said::Assistant(turn) => {
+            (turn.text.len() + turn.calls.iter().map(|call| call.arguments.len() + 40).sum::<usize>(), 0)
+        }
+    };
+    tokens_of_bytes(bytes) + (images * PER_IMAGE) as u32 + 4
+}
+
+pub fn tokens_of_bytes(bytes: usize) -> u32 {
+    (bytes * 2 / 7) as u32
+}

@@ -1,0 +1,134 @@
+use alidade_llm::{Endpoint, Image, ProbeKind};
+use alidade_project::LayerId;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+/// Each is answered once, by [`Event::Reply`](super::Event::Reply), with the [`Answer`](super::Answer) named here.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// A public tool, as the person: at once, one undo step. Answers `called`.
+    Call {
+        tool: String,
+        #[ts(type = "object")]
+        args: Value,
+    },
+    /// The same for the library's own jobs: `import_files`, `export_layer`.
+    Job {
+        tool: String,
+        #[ts(type = "object")]
+        args: Value,
+    },
+    /// The archive, with or without the history and conversations. Answers `called`.
+    Save {
+        history: bool,
+    },
+    /// Fills a new session from the archive that is attached as file 0.
+    Open,
+    /// Ends the call, job or probe that this request began.
+    Cancel(u32),
+    /// Does nothing. Like every reply, its own comes once all before it is stored.
+    Sync,
+    Undo,
+    Redo,
+
+    /// From here to `compact`, each answers `run` when the agent next needs the person.
+    Send {
+        text: String,
+        /// Without one, a live run keeps its mode and a new one is `ask`.
+        mode: Option<Mode>,
+        /// The names of the layers that came with the message.
+        attached: Vec<String>,
+        images: Vec<Image>,
+        /// What the host page wants the model to know.
+        host_context: Option<String>,
+    },
+    /// With `only`, just those steps and the ones they depend on.
+    Apply {
+        confirm: Vec<String>,
+        only: Option<Vec<String>>,
+    },
+    Discard,
+    /// One step, with those that depend on it.
+    Reject(String),
+    Approve(String),
+    Deny(String),
+    Resume,
+    Stop,
+    Wait,
+    Compact,
+
+    /// Takes back the batch on the card at this place in the conversation, and keeps what was done since.
+    UndoCard(usize),
+    /// Answers `rewind`, and changes nothing.
+    PreviewRewind(usize),
+    /// To just before the person's message at this place. Answers `rewind`.
+    Rewind(usize),
+    NewConversation,
+    OpenConversation(u32),
+    DeleteConversation(u32),
+    ForgetNote(usize),
+
+    Configure(Settings),
+    Look(Viewpoint),
+    /// Answers `probe`.
+    Probe {
+        endpoint: Endpoint,
+        kind: ProbeKind,
+    },
+    /// Forgets what endpoints have refused, so that each feature is tried again.
+    ForgetRefusals,
+    /// Answers `presets`.
+    Presets,
+    /// Answers `log`.
+    ModelLog,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Ask,
+    Auto,
+    Plan,
+}
+
+/// Never stored: a host gives them each time it opens a project.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Settings {
+    pub model: Option<Endpoint>,
+    pub send_values: bool,
+    pub max_steps: u32,
+    pub token_budget: u32,
+    /// The interface's, as a BCP 47 tag.
+    pub language: String,
+    pub web_search: bool,
+    pub web_fetch: bool,
+    pub searxng_url: Option<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            model: None,
+            send_values: true,
+            max_steps: 40,
+            token_budget: 300_000,
+            language: "en".into(),
+            web_search: true,
+            web_fetch: true,
+            searxng_url: None,
+        }
+    }
+}
+
+/// What the person is looking at.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
+pub struct Viewpoint {
+    /// West, south, east and north of the map. `None` while no map is attached.
+    pub bbox: Option<[f64; 4]>,
+    /// Feature ids by layer.
+    pub selection: Vec<(LayerId, Vec<u32>)>,
+}

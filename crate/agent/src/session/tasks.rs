@@ -1,0 +1,206 @@
+//! What the person does by hand. It runs beside the agent, one thing after another, straight into the history.
+
+use super::dispatch::run_instantly;
+use super::{Handled, Session};
+use crate::protocol::{self, Answer};
+use crate::{Effect, Ticket};
+use alidade_llm::Image;
+use alidade_message::{Result, bail, error, msg};
+use alidade_project::{Actor, ChangeId, Edit, LayerId};
+use alidade_tools::{Definition, Directive, Outcome, Prepared, Report, Runs, Scope, find_any, find_tool, skills};
+use serde_json::{Value, json};
+
+pub struct Task {
+    request: u32,
+    chore: Chore,
+    running: Option<Running>,
+}
+
+#[derive(Clone)]
+pub enum Chore {
+    Run { tool: String, args: Value },
+    Save { history: bool },
+    Open,
+    Undo,
+    Redo,
+}
+
+struct Running {
+    ticket: Ticket,
+    call: Prepared,
+    base: ChangeId,
+    progress: Option<f64>,
+}
+
+impl Task {
+    pub fn view(&self) -> Option<protocol::Task> {
+        let running = self.running.as_ref()?;
+        Some(protocol::Task { request: self.request, label: running.call.summary.clone(), progress: running.progress })
+    }
+
+    fn has(&self, ticket: Ticket) -> bool {
+        self.running.as_ref().is_some_and(|running| running.ticket == ticket)
+    }
+}
+
+impl Session {
+    pub(super) fn call(&mut self, request: u32, name: &str, args: Value) -> Result<Handled> {
+        let tool =
+            find_tool(name).ok_or_else(|| error!("unknown_tool", "There is no tool \"{name}\".", name = name))?;
+        self.offer().check_available(tool)?;
+        // Hiding or moving a layer need not wait for an import.
+        if tool.visual
+            && tool.runs == Runs::Instantly
+            && let Ok(call) = self.prepare_task(tool, args.clone())
+        {
+            let outcome = run_instantly(&self.job(&call, 0, self.history.project().clone(), false))?;
+            return self.deliver(&call, outcome).map(Handled::Now);
+        }
+        Ok(self.queue_task(request, Chore::Run { tool: name.into(), args }))
+    }
+
+    pub(super) fn queue_task(&mut self, request: u32, chore: Chore) -> Handled {
+        self.tasks.push_back(Task { request, chore, running: None });
+        Handled::Later
+    }
+
+    pub(super) fn advance_tasks(&mut self) {
+        while let Some(task) = self.tasks.front().filter(|task| task.running.is_none()) {
+            if let Some(result) = self.start_task(task.request, task.chore.clone()).transpose() {
+                self.end_task(result);
+            }
+        }
+    }
+
+    /// Gives the answer, unless the task is now running.
+    fn start_task(&mut self, request: u32, chore: Chore) -> Result<Option<Answer>> {
+        let (name, args) = match chore {
+            Chore::Run { tool, args } => (tool, args),
+            Chore::Save { history } => ("save_archive".into(), self.archive_contents(history)),
+            Chore::Open => ("open_archive".into(), json!({})),
+            Chore::Undo | Chore::Redo => {
+                self.travel(matches!(chore, Chore::Undo));
+                return Ok(Some(Answer::Ok));
+            }
+        };
+        let tool = find_any(&name)?;
+        let call = self.prepare_task(tool, args)?;
+        let number = self.next_number();
+        let job = self.job(&call, number, self.history.project().clone(), false);
+        let ticket = if tool.runs == Runs::Instantly {
+            let outcome = run_instantly(&job)?;
+            let Some(Directive::RenderMap(bbox)) = outcome.report.directive else {
+                return self.deliver(&call, outcome).map(Some);
+            };
+            self.outbox.start(|ticket| Effect::RenderMap(ticket, bbox))
+        } else {
+            self.outbox.start(|ticket| Effect::RunJob { ticket, job, request: Some(request), network: tool.network })
+        };
+        self.tasks[0].running = Some(Running { ticket, call, base: self.history.head(), progress: None });
+        Ok(None)
+    }
+
+    fn prepare_task(&self, tool: &Definition, args: Value) -> Result<Prepared> {
+        tool.prepare(args, Scope::new(self.history.project(), Actor::Person, &self.environment()))
+    }
+
+    fn travel(&mut self, back: bool) {
+        let change = if back { self.history.undoable() } else { self.history.redoable() };
+        let Some(label) = change.map(|change| change.label.clone()) else { return };
+        if back {
+            self.history.undo();
+            self.tell(msg!("Undid: {change}", change = label));
+        } else {
+            self.history.redo();
+            self.tell(msg!("Redid: {change}", change = label));
+        }
+        self.mark_cards();
+    }
+
+    pub(super) fn task_progressed(&mut self, ticket: Ticket, fraction: f64) {
+        if let Some(running) =
+            self.tasks.front_mut().filter(|task| task.has(ticket)).and_then(|task| task.running.as_mut())
+        {
+            running.progress = Some(fraction);
+        }
+    }
+
+    fn take_running(&mut self, ticket: Ticket) -> Option<Running> {
+        self.tasks.front_mut().filter(|task| task.has(ticket))?.running.take()
+    }
+
+    pub(super) fn task_ran(&mut self, ticket: Ticket, result: Result<Outcome>) {
+        let Some(Running { call, base, .. }) = self.take_running(ticket) else { return };
+        if let Ok(outcome) = &result
+            && base != self.history.head()
+            && !outcome.edits.is_empty()
+        {
+            // The project moved on meanwhile. If that touched what the job read or wrote, it is run again.
+            let (now, then) = (self.history.project(), self.history.changes().get(&base).map(|change| &change.project));
+            let is_untouched = |id: &LayerId| {
+                then.is_some_and(|then| {
+                    then.layer(id).map(|layer| &layer.data) == now.layer(id).map(|layer| &layer.data)
+                })
+            };
+            let is_fresh = call.reads.iter().all(|read| read.holds_in(now))
+                && outcome.edits.iter().filter_map(Edit::layer).all(is_untouched);
+            if !is_fresh || now.with(&outcome.edits).is_err() {
+                self.store.may_have_garbage = true;
+                return;
+            }
+        }
+        let answer = result.and_then(|outcome| match self.tasks[0].chore {
+            Chore::Open => self.open_archive(outcome).map(|()| Answer::Ok),
+            _ => self.deliver(&call, outcome),
+        });
+        self.end_task(answer);
+    }
+
+    pub(super) fn task_pictured(&mut self, ticket: Ticket, picture: Result<Image>) {
+        let Some(Running { call, .. }) = self.take_running(ticket) else { return };
+        let report = picture
+            .map(|picture| Report::default().value("media_type", picture.media_type).value("base64", picture.base64));
+        let answer = report.and_then(|report| self.deliver(&call, Outcome { report, ..Outcome::default() }));
+        self.end_task(answer);
+    }
+
+    /// Commits a call's edits, and makes its answer.
+    fn deliver(&mut self, call: &Prepared, Outcome { edits, mut report, files }: Outcome) -> Result<Answer> {
+        match report.directive.take() {
+            None => {}
+            Some(Directive::Remember(note)) => self.remember(&note, false),
+            Some(Directive::LoadSkill(name)) => {
+                report = report.fact("rules", skills().find(|skill| skill.name == name).map(|skill| skill.rules()));
+            }
+            Some(_) => bail!("agent_only", "Only the agent has a use for {tool}.", tool = &call.tool),
+        }
+        if !edits.is_empty() {
+            let id = self.next_number();
+            self.history.commit(id, &edits, Actor::Person, call.summary.clone(), self.now)?;
+            self.tell(call.summary.clone());
+        }
+        let result = report.to_json(true, usize::MAX).into();
+        let notes = report.receipt.notes.into_iter().chain(report.receipt.warnings).collect();
+        let written = edits.iter().filter(|edit| edit.data().is_some()).filter_map(Edit::layer);
+        let layers = written.filter_map(|id| self.history.project().layer(id)).cloned().collect();
+        Ok(Answer::Called { result, notes, layers, files })
+    }
+
+    fn end_task(&mut self, answer: Result<Answer>) {
+        let task = self.tasks.pop_front().expect("a task is in hand");
+        self.store.may_have_garbage |= answer.is_err();
+        self.reply(task.request, answer);
+    }
+
+    pub(super) fn cancel_task(&mut self, request: u32) {
+        let place = self.tasks.iter().position(|task| task.request == request);
+        if let Some(task) = place.and_then(|place| self.tasks.remove(place)) {
+            self.outbox.cancel(task.running.map(|running| running.ticket));
+            self.reply(request, Err(cancelled()));
+        }
+    }
+}
+
+pub fn cancelled() -> alidade_message::Error {
+    error!("cancelled", "It was cancelled, and nothing was changed.")
+}

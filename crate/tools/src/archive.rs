@@ -1,0 +1,61 @@
+//! The library's own jobs behind `save()` and opening what it wrote.
+
+use crate::{Definition, Job, Report, Safety, Scope, Tool};
+use alidade_message::{Message, Result, msg};
+use alidade_project::{Hash, archive};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+pub const TOOLS: &[Definition] = &[Definition::of::<SaveArchive>(), Definition::of::<OpenArchive>()];
+
+struct SaveArchive;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Contents {
+    records: Map<String, Value>,
+    lists: Vec<String>,
+}
+
+impl Tool for SaveArchive {
+    const NAME: &str = "save_archive";
+    const DESCRIPTION: &str = "Write the project as one file.";
+    const SAFETY: Safety = Safety::Read;
+    type Args = Contents;
+
+    fn prepare(_: &mut Contents, _: &mut Scope) -> Result<Message> {
+        Ok(msg!("Save the project"))
+    }
+
+    fn run(args: Contents, job: &mut Job) -> Result<Report> {
+        let contents = archive::Contents {
+            records: args.records.into_iter().filter_map(|(key, text)| Some((key, text.as_str()?.into()))).collect(),
+            lists: args.lists.iter().filter_map(|list| Hash::parse(list)).collect(),
+        };
+        let bytes = archive::write(&contents, job.chunks, job.progress)?;
+        job.write_file("project.alidade", "application/zip", bytes);
+        Ok(Report::default())
+    }
+}
+
+struct OpenArchive;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Nothing {}
+
+impl Tool for OpenArchive {
+    const NAME: &str = "open_archive";
+    const DESCRIPTION: &str = "Read a saved project.";
+    const SAFETY: Safety = Safety::Read;
+    type Args = Nothing;
+
+    fn prepare(_: &mut Nothing, _: &mut Scope) -> Result<Message> {
+        Ok(msg!("Open the project"))
+    }
+
+    fn run(_: Nothing, job: &mut Job) -> Result<Report> {
+        let contents = archive::read(&job.ask("file", json!(0))?, job.chunks, job.progress)?;
+        let lists: Vec<String> = contents.lists.into_iter().map(String::from).collect();
+        Ok(Report::default().fact("records", contents.records.into_iter().collect::<Value>()).fact("lists", lists))
+    }
+}

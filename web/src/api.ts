@@ -1,0 +1,159 @@
+// The public API. Whatever is here must keep working in every later release.
+
+export interface ModelOptions {
+  dialect: "openai" | "anthropic" | "openai-responses";
+  /** Up to and including `/v1`. */
+  baseUrl: string;
+  model: string;
+  /** Sent to this endpoint alone, and never stored by the library. */
+  apiKey?: string;
+  contextWindow?: number;
+  /** Ask the model to reason before it answers. Default false. */
+  reasoning?: boolean;
+}
+
+export interface AgentSettings {
+  model?: ModelOptions;
+  /** Default true. False keeps attribute values, coordinates and map pictures from the model. */
+  sendValues?: boolean;
+  /** Model turns before a run pauses. Default 40. */
+  maxSteps?: number;
+  /** Per run, cached input not counted. Default 300,000. */
+  tokenBudget?: number;
+  /** The interface's language, as a BCP 47 tag. Default "en". */
+  language?: string;
+  /** Offer `search_web`. Default true. */
+  webSearch?: boolean;
+  /** Offer `fetch_page`. Default true. */
+  webFetch?: boolean;
+  /** A SearXNG server for `search_web`. */
+  searxngUrl?: string;
+}
+
+export interface OpenOptions extends AgentSettings {
+  /** Kept in IndexedDB under this name. Without it, in memory only (always so in Node). */
+  name?: string;
+  /** From `project.save()`. With `name`, nothing may be stored under that name yet. */
+  archive?: Blob;
+  /** Take a stored project from another tab that has it open, instead of failing with `project_locked`. */
+  takeOver?: boolean;
+  /** Every model and web request goes through it. No DNS look-up or proxy of ours is then used. */
+  fetch?: typeof fetch;
+  /** Where the web proxy is mounted, for the pages that refuse a browser's requests. */
+  webProxy?: string;
+}
+
+export interface ImportOptions {
+  /** For files that do not name theirs. */
+  crs?: string;
+  swapAxes?: boolean;
+  /** Whether 01/02/2026 is in February. */
+  dayFirst?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Project {
+  /** All of the files as one undo step, or none of them. */
+  importFiles(files: File[], options?: ImportOptions): Promise<{ layers: LayerInfo[]; notes: string[] }>;
+  /** The applied project, never the draft, from the bottom layer to the top. */
+  layers(): Promise<LayerInfo[]>;
+  /** `layer` is a name or an id. `crs` defaults to WGS84 where the format expects it, else to the layer's own. */
+  exportLayer(layer: string, options: { format: string; crs?: string }): Promise<Blob>;
+  /** Any tool, as the person: at once, one undo step. It counts as confirmation and approval. */
+  call(tool: string, args: object, options?: { signal?: AbortSignal }): Promise<unknown>;
+  undo(): Promise<void>;
+  redo(): Promise<void>;
+  /** With `history: false`, only the layers as they are now: no undo steps and no conversations. */
+  save(options?: { history?: boolean }): Promise<Blob>;
+  /** Changes the given settings, from the next request on. */
+  configure(settings: AgentSettings): Promise<void>;
+  /** Ends workers and locks, so that Node can exit. */
+  close(): Promise<void>;
+  agent: Agent;
+}
+
+export interface SendOptions {
+  /** Default "ask". */
+  mode?: "ask" | "auto" | "plan";
+  /** Pictures are shown to the model; other files are imported first. */
+  files?: File[];
+  /** What the host page wants the model to know. It rides in the message, never in the system prompt. */
+  context?: string;
+}
+
+/** Each method that gives a `Run` settles when the agent next needs the person, or has finished. */
+export interface Agent {
+  /** Also answers a question, steers a live run, and adds to a pending batch. */
+  send(text: string, options?: SendOptions): Promise<Run>;
+  /** `confirm`: the destructive steps agreed to. `only`: just these steps, with those that they depend on. */
+  apply(options?: { confirm?: string[]; only?: string[] }): Promise<Run>;
+  discard(): Promise<Run>;
+  /** Drops one step from the batch, with those that depend on it. */
+  reject(id: string): Promise<Run>;
+  approve(id: string): Promise<Run>;
+  deny(id: string): Promise<Run>;
+  resume(): Promise<Run>;
+  stop(): Promise<Run>;
+  /** Has the model summarise the conversation, to free its window. */
+  compact(): Promise<Run>;
+  /** Where things stand, as after a reload. */
+  current(): Promise<Run>;
+
+  /** What the person and the model have said in this conversation. */
+  messages(): Promise<ChatMessage[]>;
+  /** Restores the project and the conversation to just before one of the person's messages. */
+  rewind(messageId: number, options?: { preview?: boolean }): Promise<{ text: string; ownEdits: string[] }>;
+  conversations(): Promise<{ id: number; title: string; current: boolean }[]>;
+  /** Without `id`, a new one. Refused during a run or with a batch pending. */
+  openConversation(id?: number): Promise<void>;
+  /** The model log of the latest runs, as JSON. */
+  exportLog(): Promise<Blob>;
+}
+
+export interface Run {
+  status: "done" | "awaiting_apply" | "awaiting_approval" | "awaiting_answer" | "paused" | "stopped" | "failed";
+  /** The model's last message, without reasoning. While it awaits an answer, its question. */
+  text: string;
+  /** Waiting for Apply. */
+  batch: Step[];
+  /** The network call waiting for approve or deny. */
+  approval?: Step;
+  /** Written by the steps that this call applied. */
+  files: File[];
+  error?: { kind: string; message: string; server?: string };
+}
+
+export interface Step {
+  id: string;
+  tool: string;
+  args: object;
+  safety: "read" | "write" | "destructive";
+  summary: string;
+  /** `waiting` runs only once approved; `stale` is computed again by `apply`. */
+  state: "ready" | "waiting" | "stale";
+}
+
+export interface ChatMessage {
+  id: number;
+  role: "person" | "model";
+  text: string;
+  /** An answer that went to the person as rows. */
+  table?: { columns: string[]; rows: unknown[][] };
+}
+
+export interface LayerInfo {
+  id: string;
+  name: string;
+  features: number;
+  /** "EPSG:27700", else WKT; null for a table. */
+  crs: string | null;
+  /** In WGS84. */
+  bbox: [number, number, number, number] | null;
+  fields: { name: string; type: "boolean" | "int32" | "int64" | "float" | "text" | "date" | "timestamp" | "json" }[];
+}
+
+/** What a refused call rejects with. Nothing has changed. */
+export interface AlidadeError extends Error {
+  kind: string;
+  server?: string;
+}

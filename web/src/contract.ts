@@ -1,0 +1,41 @@
+// What the elements use of a project, beyond its public methods. None of this is exported from the package.
+import type { Answer, Command, Item, Settings, State, ViewRequest } from "../generated/protocol.ts";
+import type { Project } from "./api.ts";
+
+/** A registered symbol, so that it holds when the elements and the library are bundled apart. */
+export const SESSION: unique symbol = Symbol.for("alidade.session");
+
+export function sessionOf(project: Project): Session {
+  return (project as Project & { [SESSION]: Session })[SESSION];
+}
+
+export interface Session {
+  readonly state: State;
+  /** By place in the conversation, which is what `undo_card` and `rewind` take. The array is replaced on a change. */
+  readonly items: readonly (Item | null)[];
+  /** The turn that the model is writing. */
+  readonly streaming: { readonly text: string; readonly reasoning: string };
+  /** As last given to `configure`. */
+  readonly settings: Partial<Settings>;
+
+  /** `listener` is called after any of the above has changed. Returns the way to stop. */
+  subscribe(listener: () => void): () => void;
+  /** Rejects with an `AlidadeError`. `files` are those that a job wrote. */
+  request(command: Command, options?: RequestOptions): Promise<Answer & { written: File[] }>;
+  /** Changes the given settings and keeps the rest. */
+  configure(settings: Partial<Settings>): Promise<void>;
+  /** Asks the view worker, which holds tiles and picks features. */
+  view(request: ViewRequest, signal?: AbortSignal): Promise<Uint8Array>;
+  /** Offers a map for `render_map`; tell the session what it shows with `look`. Returns the way to detach it. */
+  attachMap(map: AttachedMap): () => void;
+}
+
+export interface RequestOptions {
+  attachments?: Blob[];
+  signal?: AbortSignal;
+}
+
+export interface AttachedMap {
+  /** A PNG or JPEG of the project, or of the draft in its own colours if there is one, once it is fully drawn. */
+  picture(bbox: [number, number, number, number] | null): Promise<Blob>;
+}

@@ -1,0 +1,172 @@
+import { type Bindings, type Host, instantiate } from "../generated/core.js";
+import type { Event, Need } from "../generated/protocol.ts";
+import type { AlidadeError } from "./api.ts";
+import type { AttachedMap } from "./contract.ts";
+import { crash, fromThrown, refusal } from "./errors.ts";
+import { base64 } from "./pictures.ts";
+import type { Store } from "./store.ts";
+import type { Named } from "./threads/messages.ts";
+import type { Threads } from "./threads/pool.ts";
+
+/** Posting copies on the main thread, so chunks go in portions that each take a few milliseconds. */
+const PORTION_BYTES = 4 << 20;
+const PICTURE_PATIENCE_MS = 60_000;
+
+/** What outlives an instance. */
+export interface Surroundings {
+  module: WebAssembly.Module;
+  name: string | undefined;
+  fetch: typeof fetch | undefined;
+  store: Store;
+  threads: Threads;
+  /** The bytes of the files that jobs have written, by key. */
+  files: Map<string, Blob>;
+  attachments(request: number): Blob[];
+  map(): AttachedMap | undefined;
+  serve(need: Need, signal: AbortSignal): Promise<Uint8Array>;
+  onEvent(event: Event): void;
+  onTrap(error: AlidadeError): void;
+}
+
+/** One wasm instance with a session in it, and the `Page` that its effects are performed on. */
+export class Instance {
+  readonly #around: Surroundings;
+  readonly #life = new AbortController();
+  readonly #tickets = new Map<number, AbortController>();
+  #bindings!: Bindings;
+  #host!: Host;
+
+  private constructor(around: Surroundings) {
+    this.#around = around;
+  }
+
+  static async start(around: Surroundings): Promise<Instance> {
+    const instance = new Instance(around);
+    instance.#bindings = await instantiate(around.module);
+    instance.#host = await instance.#bindings.Host.open(instance.#page(), around.store, around.name).catch((thrown: unknown) => {
+      throw fromThrown(thrown);
+    });
+    return instance;
+  }
+
+  command(request: number, command: unknown): void {
+    this.#enter((host) => host.command(request, command));
+  }
+
+  /** Ends all that it has under way. */
+  end(): void {
+    if (this.#life.signal.aborted) return;
+    this.#life.abort();
+    try {
+      this.#host.close();
+    } catch {
+      // It has trapped; its connection closes when it is collected.
+    }
+  }
+
+  async chunks(hashes: string[]): Promise<Named[]> {
+    const { chunks } = this.#around.store;
+    if (!hashes.every((hash) => chunks.has(hash))) await this.#enter((host) => host.loadChunks(hashes));
+    const portion: Named[] = [];
+    let size = 0;
+    for (const hash of hashes) {
+      const bytes = chunks.get(hash);
+      if (!bytes) throw refusal("missing_chunk", `Part of the project's data is missing (chunk ${hash}).`);
+      portion.push([hash, bytes]);
+      if ((size += bytes.length) >= PORTION_BYTES) break;
+    }
+    return portion;
+  }
+
+  /** Every call into wasm comes through here, so that nothing goes on in an instance that has trapped. */
+  #enter<Result>(call: (host: Host) => Result): Result | undefined {
+    if (this.#life.signal.aborted) return undefined;
+    try {
+      return call(this.#host);
+    } catch (thrown) {
+      const error = crash(thrown, this.#bindings.panicMessage);
+      this.end();
+      this.#around.onTrap(error);
+      return undefined;
+    }
+  }
+
+  #page(): object {
+    return {
+      fetch: this.#around.fetch,
+      signal: this.#life.signal,
+      emit: (json: string) => this.#around.onEvent(JSON.parse(json) as Event),
+      wake: () => queueMicrotask(() => this.#enter((host) => host.pump())),
+      newController: () => this.#controller(),
+      startTimer: (ticket: number, afterMs: number) => {
+        const timer = setTimeout(() => this.#finish(ticket, (host) => host.timer(ticket)), afterMs);
+        this.#open(ticket).addEventListener("abort", () => clearTimeout(timer));
+      },
+      runJob: (ticket: number, job: string, request: number | undefined, network: boolean) =>
+        void this.#runJob(ticket, job, request === undefined ? [] : this.#around.attachments(request), network),
+      renderMap: (ticket: number, bbox: Float64Array | undefined) => void this.#renderMap(ticket, bbox),
+      cancel: (ticket: number) => this.#close(ticket),
+    };
+  }
+
+  /** It also aborts when this instance ends. */
+  #controller(): AbortController {
+    const controller = new AbortController();
+    this.#life.signal.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
+    return controller;
+  }
+
+  #open(ticket: number): AbortSignal {
+    const controller = this.#controller();
+    this.#tickets.set(ticket, controller);
+    return controller.signal;
+  }
+
+  #close(ticket: number): void {
+    this.#tickets.get(ticket)?.abort();
+    this.#tickets.delete(ticket);
+  }
+
+  #finish(ticket: number, report: (host: Host) => void): void {
+    if (!this.#tickets.has(ticket)) return;
+    this.#close(ticket);
+    this.#enter(report);
+  }
+
+  async #runJob(ticket: number, job: string, attachments: Blob[], network: boolean): Promise<void> {
+    const { threads, store, files } = this.#around;
+    const signal = this.#open(ticket);
+    const supplier = {
+      chunks: (hashes: string[]) => this.chunks(hashes),
+      progress: (fraction: number) => this.#enter((host) => host.jobProgress(ticket, fraction)),
+      serve: network ? (need: Need) => this.#around.serve(need, signal) : undefined,
+    };
+    try {
+      const made = await threads.job(job, attachments, supplier, signal);
+      this.#finish(ticket, (host) => {
+        store.add(made.chunks);
+        for (const [key, bytes] of made.files) files.set(key, new Blob([bytes as Uint8Array<ArrayBuffer>]));
+        host.jobDone(ticket, made.result);
+      });
+    } catch (thrown) {
+      this.#finish(ticket, (host) => host.jobFailed(ticket, thrown));
+    }
+  }
+
+  async #renderMap(ticket: number, bbox: Float64Array | undefined): Promise<void> {
+    const fail = (thrown: unknown): void => this.#finish(ticket, (host) => host.pictureFailed(ticket, thrown));
+    // A hidden tab draws nothing.
+    const timer = setTimeout(() => fail(refusal("no_picture", "The map did not finish drawing.")), PICTURE_PATIENCE_MS);
+    this.#open(ticket).addEventListener("abort", () => clearTimeout(timer));
+    try {
+      // Lets the map hear of the state first.
+      await Promise.resolve();
+      const picture = await this.#around.map()?.picture(bbox ? (Array.from(bbox) as [number, number, number, number]) : null);
+      if (!picture) throw refusal("no_map", "No map is attached, so there is no picture to take.");
+      const encoded = await base64(picture);
+      this.#finish(ticket, (host) => host.picture(ticket, picture.type, encoded));
+    } catch (thrown) {
+      fail(thrown);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+// What a job can ask for with `Job::ask`.
+
+import { refusal } from "./errors.ts";
+import { loadAsset } from "./platform.ts";
+
+/** Served in the worker. Any other service is the main thread's, and is refused unless the call was approved. */
+export const workerServices: Record<string, (request: unknown, attachments: Blob[]) => Promise<Uint8Array>> = {
+  epsg: () => loadAsset("epsg"),
+
+  async file(place, attachments) {
+    const file = attachments[place as number];
+    if (!file) throw refusal("no_file", "No file came with the request.");
+    try {
+      return new Uint8Array(await file.arrayBuffer());
+    } catch (error) {
+      throw refusal("unreadable_file", `The file could not be read: ${(error as Error).message}`);
+    }
+  },
+};

@@ -1,0 +1,202 @@
+import type { Answer, Command, Event, Item, OutputFile, Settings, State, ViewRequest } from "../generated/protocol.ts";
+import type { AlidadeError, OpenOptions } from "./api.ts";
+import type { AttachedMap, RequestOptions, Session } from "./contract.ts";
+import { fromFailure, refusal } from "./errors.ts";
+import { Instance, type Surroundings } from "./instance.ts";
+import { lockProject } from "./lock.ts";
+import { type HttpNeed, httpService } from "./net/http.ts";
+import { loadCore } from "./platform.ts";
+import { Store } from "./store.ts";
+import { Threads } from "./threads/pool.ts";
+
+const SETTINGS = ["model", "sendValues", "maxSteps", "tokenBudget", "language", "webSearch", "webFetch", "searxngUrl"] as const;
+const NOTHING_STREAMED = { text: "", reasoning: "" };
+
+interface Waiting {
+  attachments: Blob[];
+  resolve(answer: Answer & { written: File[] }): void;
+  reject(error: AlidadeError): void;
+}
+
+/** Turns requests into promises and events into state, and starts over from the store if wasm traps. */
+export class LiveSession implements Session {
+  state!: State;
+  items: readonly (Item | null)[] = [];
+  streaming = NOTHING_STREAMED;
+  settings: Partial<Settings> = {};
+
+  readonly #closing = new AbortController();
+  readonly #waiting = new Map<number, Waiting>();
+  readonly #listeners = new Set<() => void>();
+  readonly #maps: AttachedMap[] = [];
+  readonly #files = new Map<string, Blob>();
+  #around!: Surroundings;
+  #instance!: Promise<Instance>;
+  #lastRequest = 0;
+  #lastLook: Command | undefined;
+  #notifying = false;
+
+  static async open(options: OpenOptions): Promise<LiveSession> {
+    const session = new LiveSession();
+    try {
+      await session.#start(options);
+      await session.configure(options);
+      if (options.archive) await session.request("open", { attachments: [options.archive] });
+      return session;
+    } catch (error) {
+      await session.#shutDown(error as AlidadeError);
+      throw error;
+    }
+  }
+
+  async #start(options: OpenOptions): Promise<void> {
+    const module = await loadCore();
+    const name = typeof indexedDB === "undefined" ? undefined : options.name;
+    if (name !== undefined) {
+      const lost = refusal("project_locked", "Another tab has taken this project over.");
+      const release = await lockProject(name, options.takeOver ?? false, () => void this.#shutDown(lost));
+      this.#closing.signal.addEventListener("abort", release);
+    }
+    this.#around = {
+      module,
+      name,
+      fetch: options.fetch,
+      store: new Store(),
+      threads: new Threads(module, this.#closing.signal),
+      files: this.#files,
+      attachments: (request) => this.#waiting.get(request)?.attachments ?? [],
+      map: () => this.#maps.at(-1),
+      serve: (need, signal) => httpService(need.request as HttpNeed, options, signal),
+      onEvent: (event) => this.#receive(event),
+      onTrap: (error) => this.#recover(error),
+    };
+    this.#instance = Instance.start(this.#around);
+    await this.#instance;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async request(command: Command, { attachments = [], signal }: RequestOptions = {}): Promise<Answer & { written: File[] }> {
+    const instance = await this.#instance;
+    this.#closing.signal.throwIfAborted();
+    if (signal?.aborted) throw refusal("cancelled", "It was cancelled, and nothing was changed.");
+    if (typeof command === "object" && "look" in command) this.#lastLook = command;
+    const request = ++this.#lastRequest;
+    const cancel = (): void => instance.command(++this.#lastRequest, { cancel: request });
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#waiting.set(request, { attachments, resolve, reject });
+        instance.command(request, command);
+      });
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      this.#waiting.delete(request);
+    }
+  }
+
+  async configure(changes: Partial<Settings>): Promise<void> {
+    const before = this.settings;
+    const merged = { ...before, ...changes };
+    const given = SETTINGS.filter((name) => merged[name] !== undefined);
+    // Through JSON, which drops the members that are undefined.
+    this.settings = JSON.parse(JSON.stringify(Object.fromEntries(given.map((name) => [name, merged[name]])))) as Partial<Settings>;
+    try {
+      await this.request({ configure: this.settings as Settings });
+    } catch (error) {
+      this.settings = before;
+      throw error;
+    } finally {
+      this.#notify();
+    }
+  }
+
+  view(request: ViewRequest, signal?: AbortSignal): Promise<Uint8Array> {
+    const supplier = { chunks: async (hashes: string[]) => (await this.#instance).chunks(hashes) };
+    return this.#around.threads.view(JSON.stringify(request), supplier, signal);
+  }
+
+  attachMap(map: AttachedMap): () => void {
+    this.#maps.push(map);
+    return () => {
+      const place = this.#maps.indexOf(map);
+      if (place >= 0) this.#maps.splice(place, 1);
+      if (this.#maps.length === 0) this.request({ look: { bbox: null, selection: [] } }).catch(() => {});
+    };
+  }
+
+  async close(): Promise<void> {
+    // A reply comes only after the writes before it, so this waits for all of them.
+    await this.request(this.state.activity ? "stop" : "sync").catch(() => {});
+    await this.#shutDown(refusal("closed", "The project is closed."));
+  }
+
+  async #shutDown(reason: AlidadeError): Promise<void> {
+    if (this.#closing.signal.aborted) return;
+    const instance = await Promise.resolve(this.#instance).catch(() => undefined);
+    instance?.end();
+    this.#closing.abort(reason);
+    this.#rejectAll(reason);
+    if (!instance || reason.kind === "closed") return;
+    const message = { text: reason.message, template: reason.message, args: [] };
+    this.state = { ...this.state, activity: null, saving: { type: "failed", error: { kind: reason.kind, message } } };
+    this.#notify();
+  }
+
+  #rejectAll(error: AlidadeError): void {
+    for (const waiting of this.#waiting.values()) waiting.reject(error);
+  }
+
+  #recover(error: AlidadeError): void {
+    this.#rejectAll(error);
+    this.streaming = NOTHING_STREAMED;
+    this.#instance = Instance.start(this.#around).then((instance) => {
+      instance.command(++this.#lastRequest, { configure: this.settings });
+      if (this.#lastLook) instance.command(++this.#lastRequest, this.#lastLook);
+      return instance;
+    });
+    this.#instance.catch(() => this.#shutDown(error));
+  }
+
+  #receive(event: Event): void {
+    switch (event.type) {
+      case "reply":
+        return this.#waiting.get(event.request)?.resolve({ ...event.answer, written: this.#takeFiles(event.answer) });
+      case "refusal":
+        return this.#waiting.get(event.request)?.reject(fromFailure(event.error));
+      case "state":
+        this.state = event.state;
+        break;
+      case "items":
+        this.items = [...this.items.slice(0, event.from), ...event.items];
+        break;
+      case "stream": {
+        const { text, reasoning } = event.restart ? NOTHING_STREAMED : this.streaming;
+        this.streaming = { text: text + event.text, reasoning: reasoning + event.reasoning };
+      }
+    }
+    this.#notify();
+  }
+
+  #takeFiles(answer: Answer): File[] {
+    const written: OutputFile[] = answer.type === "called" ? answer.files : answer.type === "run" ? answer.run.files : [];
+    return written.flatMap(({ key, name, media_type: type }) => {
+      const bytes = this.#files.get(key);
+      this.#files.delete(key);
+      return bytes ? [new File([bytes], name, { type })] : [];
+    });
+  }
+
+  /** Later, and once for a burst of events: a listener must not run inside wasm's call. */
+  #notify(): void {
+    if (this.#notifying) return;
+    this.#notifying = true;
+    queueMicrotask(() => {
+      this.#notifying = false;
+      for (const listener of [...this.#listeners]) queueMicrotask(listener);
+    });
+  }
+}

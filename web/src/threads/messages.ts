@@ -1,0 +1,32 @@
+import type { Need } from "../../generated/protocol.ts";
+
+export type Named = [name: string, bytes: Uint8Array];
+
+export interface Thrown {
+  kind: string;
+  message: string;
+}
+
+export type Task = { type: "job"; job: string; attachments: Blob[] } | { type: "view"; request: string };
+
+/** What only the main thread can give a worker. */
+export type Ask = { chunks: string[] } | { need: Need };
+
+export type ToWorker =
+  | { type: "start"; module: WebAssembly.Module }
+  | Task
+  | { type: "given"; value: Named[] | Uint8Array }
+  | { type: "denied"; error: Thrown };
+
+export interface JobResult {
+  /** A `Result<Outcome>` as JSON. */
+  result: string;
+  chunks: Named[];
+  files: Named[];
+}
+
+export type FromWorker =
+  | { type: "ask"; ask: Ask }
+  | { type: "progress"; fraction: number }
+  | { type: "done"; value: JobResult | Uint8Array; memory: number }
+  | { type: "failed"; error: Thrown; fatal: boolean };
