@@ -34,7 +34,7 @@ impl Binder<'_> {
         if let Some((_, aliased)) = self.aliases.iter().find(|(alias, _)| alias.to_lowercase() == lower) {
             return Ok(Typed { span, ..aliased.clone() });
         }
-        let as_text = format!("'{}'", name.replace('\'', "''"));
+        let as_text = format!("'{}'", name.trim_matches(['‘', '’', '“', '”']).replace('\'', "''"));
         let quotes = msg!("Text goes in single quotes; double quotes name a field.");
         let error = match self.layer.field(&name) {
             // In state = "ID", Idaho is likelier than the field id.

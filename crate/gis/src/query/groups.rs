@@ -1,4 +1,5 @@
 use alidade_project::{Column, Value};
+use rustc_hash::FxBuildHasher;
 use std::collections::HashMap;
 
 /// Rows that are equal in some columns, in the order that each group first appears. Nulls are equal to each other.
@@ -11,7 +12,7 @@ pub struct Groups {
 
 impl Groups {
     pub fn by(keys: &[&Column], rows: usize) -> Groups {
-        let (mut known, mut bytes) = (HashMap::<Vec<u8>, usize>::new(), Vec::new());
+        let (mut known, mut bytes) = (HashMap::<Vec<u8>, usize, _>::with_hasher(FxBuildHasher), Vec::new());
         let (mut group_of, mut sizes) = (Vec::with_capacity(rows), Vec::new());
         for row in 0..rows {
             bytes.clear();

@@ -8,6 +8,7 @@ fn a_likely_slip_is_answered_with_an_expression_that_passes() {
     let layer = Places::recorded().layer;
     for (text, corrected) in [
         (r#"state = "AK""#, "state = 'AK'"),
+        ("state = ‘AK’", "state = 'AK'"),
         ("state = AK", "state = 'AK'"),
         (r#"state IN ("AK", "ID") OR name LIKE "O'H%""#, "state IN ('AK', 'ID') OR name LIKE 'O''H%'"),
         ("'state' = 'AK'", "state = 'AK'"),
@@ -106,14 +107,22 @@ fn expression() -> impl Strategy<Value = String> {
     })
 }
 
+/// Tokens in any order.
+fn jumble() -> impl Strategy<Value = String> {
+    let tokens = "pop Total group date ( ) ( ) , . * - -> = ' \" [ ] x'0' 0x 1e 1_0 ? $area :a /* -- 'ü' \0 \n NOT IN IS AS \
+        CAST CASE WHEN END ILIKE MATCH COLLATE FILTER OVER WHERE ORDER BY RAISE VALUES WITH DISTINCT count( ST_X(";
+    let token = prop::sample::select(tokens.split(' ').collect::<Vec<_>>());
+    prop::collection::vec(token, 1..7).prop_map(|tokens| tokens.join(" "))
+}
+
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_gives_a_value_a_row_or_an_error(text in prop_oneof![4 => expression(), 1 => "[ -~ü\n]{0,12}"]) {
+    fn any_text_gives_a_value_a_row_or_an_error(text in prop_oneof![4 => expression(), 3 => jumble(), 1 => "[ -~ü\n]{0,12}"]) {
         match Places::recorded().evaluate(&text) {
             Ok(column) => prop_assert_eq!(column.as_array().unwrap().len(), 6),
-            Err(error) => prop_assert!(["invalid_expression", "unknown_field"].contains(&&*error.kind), "{}", error),
+            Err(error) => prop_assert!(["invalid_expression", "unknown_field", "no_geometry"].contains(&&*error.kind), "{}", error),
         }
     }
 }
