@@ -1,7 +1,7 @@
 //! Longitude and latitude as a map with edges: the antimeridian and the poles.
 
 use super::overlay::{self, FillRule, OverlayRule};
-use super::{Bounds, Polygons, Ring, edge};
+use super::{Bounds, Polygons, Ring, edge, opened};
 use geo::Coord;
 
 /// Degrees that are only rounding.
@@ -55,7 +55,7 @@ pub(super) fn unrolled(path: &[Coord], is_ring: bool) -> Vec<Coord> {
         unrolled.push(Coord { x: from.x + shift, y: from.y });
         shift += 360.0 * ((eastward(path, start, is_ring) - (to.x - from.x)) / 360.0).round_ties_even();
     }
-    if is_ring { close_over_pole(unrolled, shift - first_shift) } else { unrolled }
+    if is_ring { opened(close_over_pole(unrolled, shift - first_shift)) } else { unrolled }
 }
 
 /// `turn` is how far east the unrolled ring ends from where it began: 0 or ±360. It holds the nearer pole.
@@ -71,7 +71,7 @@ pub(super) fn close_over_pole(mut ring: Ring, turn: f64) -> Ring {
     ring.rotate_left(nearest);
     let Coord { x, y } = ring[0];
     ring.extend([(x + turn, y), (x + turn, pole), (x, pole)].map(Coord::from));
-    super::opened(ring)
+    opened(ring)
 }
 
 /// A polygon of unrolled rings, cut at the antimeridian and brought within ±180.
@@ -94,5 +94,8 @@ fn fold(ring: &Ring) -> Polygons {
         copies.extend(moved);
     }
     let map = [(-180.0, -90.0), (180.0, -90.0), (180.0, 90.0), (-180.0, 90.0)].map(Coord::from).to_vec();
-    overlay::combine(&copies, &[vec![map]], OverlayRule::Intersect)
+    let mut folded = overlay::combine(&copies, &[vec![map]], OverlayRule::Intersect);
+    // A vertex that was past the edge only by rounding has kept its coordinates.
+    folded.iter_mut().flatten().flatten().for_each(|at| at.x = at.x.clamp(-180.0, 180.0));
+    folded
 }

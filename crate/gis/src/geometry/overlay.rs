@@ -141,20 +141,31 @@ impl Grid {
             let Some(snapped) = snap(&rings_of(&polygons)) else { break };
             polygons = overlay(&rings_of(&[snapped]), &[], 1.0, OverlayRule::Subject, FillRule::Positive, true);
         }
-        let mut originals: CellMap<Option<Coord>> =
-            polygons.iter().flatten().flatten().map(|&at| (cell(at), None)).collect();
+        self.restore(&mut polygons, inputs);
+        polygons
+    }
+
+    fn restore(&self, polygons: &mut Polygons, inputs: &[&[Coord]]) {
+        let vertices = || polygons.iter().flatten().flatten().map(|&at| cell(at));
+        let mut originals: CellMap<Option<Coord>> = vertices().map(|cell| (cell, None)).collect();
+        // Taking the least makes the order of the inputs not matter.
+        let offer =
+            |kept: &mut Option<Coord>, at: Coord| *kept = kept.filter(|kept| kept.x_y() < at.x_y()).or(Some(at));
         for &at in inputs.iter().copied().flatten() {
-            // Taking the least makes the order of the inputs not matter.
-            if let Some(kept) = originals.get_mut(&cell(at * self.scale))
-                && kept.is_none_or(|kept| at.x_y() < kept.x_y())
-            {
-                *kept = Some(at);
+            originals.get_mut(&cell(at * self.scale)).into_iter().for_each(|kept| offer(kept, at));
+        }
+        // Where a corner pokes through an edge by rounding, the crossing stands for it, a cell away.
+        let beside = |(x, y): (i64, i64)| (0..9).map(move |n| ((x + n % 3 - 1, y + n / 3 - 1), (x, y)));
+        let new = vertices().filter(|cell| originals[cell].is_none());
+        let crossings: CellMap<_> = new.flat_map(beside).filter(|(cell, _)| !originals.contains_key(cell)).collect();
+        for &at in inputs.iter().copied().flatten() {
+            if let Some(kept) = crossings.get(&cell(at * self.scale)).and_then(|cell| originals.get_mut(cell)) {
+                offer(kept, at);
             }
         }
         for at in polygons.iter_mut().flatten().flatten() {
             *at = originals[&cell(*at)].unwrap_or(*at / self.scale);
         }
-        polygons
     }
 }
 

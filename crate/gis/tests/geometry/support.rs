@@ -1,6 +1,8 @@
-use alidade_gis::crs;
-use alidade_project::{Crs, Shapes, Table};
-use geo::{Geometry, LineString, Polygon};
+use alidade_gis::algorithms::{self, Output, Run};
+use alidade_gis::{crs, ground};
+use alidade_project::{Chunks, Crs, Layer, LayerId, Shapes, Style, Table};
+use geo::{Geometry, LineString, MultiPolygon, Polygon};
+use proptest::test_runner::{Config, RngSeed};
 use std::rc::Rc;
 
 pub fn epsg(code: u16) -> Crs {
@@ -35,4 +37,51 @@ pub fn rectangle(west: f64, south: f64, east: f64, north: f64) -> Geometry {
 #[track_caller]
 pub fn assert_near(actual: f64, expected: f64, share: f64) {
     assert!((actual - expected).abs() <= expected.abs() * share, "{actual} is not within {share} of {expected}");
+}
+
+/// Runs an algorithm on layers that are named "0", "1"...
+pub fn run(algorithm: &str, mut params: serde_json::Value, tables: &[&Table]) -> Output {
+    let algorithm = algorithms::find(algorithm).unwrap();
+    let table = |name: &str| tables[name.parse::<usize>().unwrap()];
+    let layer = |name: &mut String| {
+        let (id, data) = (LayerId(name.clone()), Chunks::default().store(table(name), None));
+        Ok(Rc::new(Layer {
+            id,
+            name: name.clone(),
+            data,
+            style: Style::for_new_layer(0),
+            visible: true,
+            credits: vec![],
+        }))
+    };
+    let (inputs, _) = algorithm.prepare(&mut params, &mut { layer }).unwrap();
+    let loaded = inputs.0.iter().map(|(_, layer)| table(&layer.name).clone()).collect();
+    algorithm.run(&params, Run::new(inputs, loaded, &mut |_| unreachable!(), &|_| {})).unwrap()
+}
+
+pub fn area(table: &Table, row: usize) -> f64 {
+    ground::shapes(table).unwrap().get(row).map_or(0.0, ground::area_m2)
+}
+
+pub fn polygons(table: &Table, row: usize) -> MultiPolygon {
+    match table.shapes().unwrap().get(row).map(|shape| shape.to_geo()) {
+        Some(Geometry::Polygon(polygon)) => polygon.into(),
+        Some(Geometry::MultiPolygon(polygons)) => polygons,
+        other => panic!("{other:?} is not polygonal"),
+    }
+}
+
+/// The notes and warnings of a receipt.
+pub fn said(output: &Output) -> String {
+    let lines = output.receipt.notes.iter().chain(&output.receipt.warnings);
+    lines.map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+pub fn assert_says(output: &Output, words: &str) {
+    assert!(said(output).contains(words), "{words:?} is not in {:?}", said(output));
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
