@@ -55,9 +55,12 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == byte;
-        self.at += usize::from(found);
-        found
+        // Not `at += usize::from(found)`: at opt-level 3, Rust 1.95 compiled that to a scanner that stood still.
+        if self.peek() != byte {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     /// Enters a list (`[`) or an object (`{`), and says whether it has a first item.
