@@ -1,0 +1,96 @@
+import { html, nothing } from "lit";
+import { Download } from "lucide";
+import type { ResultTable } from "../../../generated/protocol.ts";
+import { download } from "../download.ts";
+import { formatNumber, plural, t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+import { define, Part } from "./parts.ts";
+
+const FIRST_ROWS = 10;
+const MORE_ROWS = 200;
+
+/** Rows that answer a question. */
+class Table extends Part {
+  static override properties = { table: { attribute: false }, label: {}, shown: { state: true } };
+  declare table: ResultTable;
+  declare label: string;
+  declare private shown: number;
+
+  constructor() {
+    super();
+    this.shown = FIRST_ROWS;
+  }
+
+  protected override render() {
+    const { columns, rows, total_rows: total } = this.table;
+    const shown = rows.slice(0, this.shown);
+    const kinds = columns.map((_, at) => (rows.some((row) => typeof row[at] === "number") ? "number" : ""));
+    const count =
+      shown.length < total
+        ? t("{shown} of {total} rows", { shown: shown.length, total })
+        : plural(total, "{count} row", "{count} rows");
+    const save =
+      rows.length < total ? t("Download the first {count} rows as CSV", { count: rows.length }) : t("Download as CSV");
+    return html`<div class="rows" role="group" tabindex="0" aria-label=${this.label}>
+        <table>
+          <thead>
+            <tr>
+              ${columns.map((name, at) => html`<th scope="col" class=${kinds[at]}>${name}</th>`)}
+            </tr>
+          </thead>
+          <tbody>
+            ${shown.map(
+              (row) =>
+                html`<tr>
+                  ${row.map((value, at) => cell(value, kinds[at]))}
+                </tr>`,
+            )}
+          </tbody>
+        </table>
+      </div>
+      <footer class="small">
+        <span class="muted grow">${count}</span>
+        ${
+          shown.length < rows.length
+            ? html`<button class="quiet" data-unfolds @click=${() => (this.shown += MORE_ROWS)}>
+                ${t("Show more")}
+              </button>`
+            : nothing
+        }
+        <button class="quiet" aria-label=${save} title=${save} @click=${this.#download}>
+          ${icon(Download)}${rows.length < total ? t("First {count}", { count: rows.length }) : t("CSV")}
+        </button>
+      </footer>`;
+  }
+
+  #download = () => {
+    const lines = [this.table.columns, ...this.table.rows].map((row) => `${row.map(csvField).join(",")}\r\n`);
+    // Without the byte order mark, Excel does not read it as UTF-8.
+    download(new File(["\uFEFF", ...lines], "table.csv", { type: "text/csv" }));
+  };
+}
+
+function cell(value: unknown, kind: string) {
+  if (value == null) return html`<td class="muted ${kind}" title=${t("No value")}>–</td>`;
+  const text = asText(value);
+  if (typeof value !== "number") return html`<td class=${kind} title=${text.length > 30 ? text : nothing}>${text}</td>`;
+  // Years and postcodes are not grouped. Coordinates keep their metres.
+  const useGrouping = Math.abs(value) >= 100_000 || !Number.isInteger(value);
+  const digits = Math.abs(value) < 1000 ? { maximumSignificantDigits: 8 } : { maximumFractionDigits: 2 };
+  return html`<td class=${kind} title=${text}>${formatNumber(value, { useGrouping, ...digits })}</td>`;
+}
+
+function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function csvField(value: unknown): string {
+  if (value == null) return "";
+  if (typeof value === "number" || typeof value === "boolean") return String(value);
+  // A spreadsheet would run text that starts like a formula.
+  return `"${asText(value)
+    .replace(/^(?=\s*[=+\-@]|[\t\r])/, "'")
+    .replaceAll('"', '""')}"`;
+}
+
+define("alidade-chat-table", Table);

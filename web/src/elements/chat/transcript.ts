@@ -1,0 +1,62 @@
+// The conversation so far, with the turn that the model is writing.
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { Brain, FoldVertical, History, Info, Paperclip } from "lucide";
+import type { Item } from "../../../generated/protocol.ts";
+import { say, t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+import type { Actions } from "./actions.ts";
+import { callRow } from "./call.ts";
+import { settledCard } from "./cards.ts";
+import { markdown } from "./markdown.ts";
+import { fold, iconButton, problem } from "./parts.ts";
+
+export function transcript(actions: Actions) {
+  const { items, streaming } = actions.session;
+  const rendered = items.map((item, place) =>
+    guard([item, actions.isBusy], () => (item ? entry(item, place, actions) : nothing)),
+  );
+  // In the place that its item will take, so that its nodes, and an open fold, carry over.
+  if (streaming.text || streaming.reasoning) rendered.push(guard([{}], () => modelTurn(streaming, true)));
+  return rendered;
+}
+
+function entry(item: Item, place: number, actions: Actions) {
+  if ("person" in item) {
+    const { text, mode, attached } = item.person;
+    return html`<div class="entry person">
+      ${iconButton(History, t("Rewind to here"), () => actions.rewind(place, mode), actions.isBusy)}
+      ${mode === "ask" ? nothing : html`<span class="badge">${mode === "auto" ? t("Auto") : t("Plan")}</span>`}
+      <div class="bubble">
+        <span class="visually-hidden">${t("You:")}</span>
+
+        <p dir="auto">${text}</p>
+        ${attached.map((name) => html`<span class="chip">${icon(Paperclip)}<span class="truncate">${name}</span></span>`)}
+      </div>
+    </div>`;
+  }
+  if ("model" in item) return modelTurn(item.model, false);
+  if ("call" in item) return html`<div class="entry call">${callRow(item.call)}</div>`;
+  if ("question" in item) return modelTurn({ text: item.question.question, reasoning: "" }, false);
+  if ("card" in item) return html`<div class="entry">${settledCard(item.card, place, actions)}</div>`;
+  if ("summary" in item) {
+    const head = html`${icon(FoldVertical)}<span class="label">${t("Compacted into a summary")}</span>`;
+    return html`<div class="entry">${fold(head, () => prose(item.summary), "row")}</div>`;
+  }
+  if ("notice" in item)
+    return html`<div class="entry remark muted">
+      ${icon(Info)}
+      <p>${say(item.notice)}</p>
+    </div>`;
+  return problem(item.failure, "entry boxed");
+}
+
+function modelTurn({ text, reasoning }: { text: string; reasoning: string }, isStreaming: boolean) {
+  const head = html`${icon(Brain)}<span class="label">${t("Reasoning")}</span>`;
+  return html`${reasoning.trim() ? html`<div class="entry call">${fold(head, () => prose(reasoning, isStreaming), "row reasoning")}</div>` : nothing}
+  ${text.trim() ? html`<div class="entry model">${prose(text, isStreaming)}</div>` : nothing}`;
+}
+
+function prose(text: string, isStreaming = false) {
+  return html`<div class="prose" dir="auto">${markdown(text, isStreaming)}</div>`;
+}

@@ -1,0 +1,1 @@
+export { AlidadeChat } from "./chat/chat.ts";
