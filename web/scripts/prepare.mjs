@@ -2,6 +2,7 @@
 // `npm install` in a checkout, which does not.
 import { realpathSync } from "node:fs";
 import process from "node:process";
+import { buildBasemap } from "./steps/basemap.mjs";
 import { installPackages } from "./steps/packages.mjs";
 import { buildRust } from "./steps/rust.mjs";
 import { buildLibrary } from "./steps/web.mjs";
@@ -12,6 +13,6 @@ const installingInto = process.env.npm_config_local_prefix;
 
 if (!installingInto || realpathSync(installingInto) !== realpathSync(root)) {
   await main(async (settings) => {
-    for (const step of [installPackages, buildRust, buildLibrary]) await step(settings);
+    for (const step of [installPackages, buildRust, buildBasemap, buildLibrary]) await step(settings);
   });
 }

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { buildBasemap } from "./steps/basemap.mjs";
 import { clippy, eslint, rustfmt, typeCheck } from "./steps/checks.mjs";
 import { installPackages } from "./steps/packages.mjs";
 import { buildRust } from "./steps/rust.mjs";
@@ -14,7 +15,7 @@ import { step } from "./support/step.mjs";
 import { ensureChromium } from "./tools/chromium.mjs";
 import { ensureWasmTarget } from "./tools/toolchain.mjs";
 
-const library = [installPackages, buildRust, buildSample, buildLibrary];
+const library = [installPackages, buildRust, buildBasemap, buildSample, buildLibrary];
 
 // Each step lists what it needs, and then its own work.
 const steps = {

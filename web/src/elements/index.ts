@@ -1,1 +1,2 @@
 export { AlidadeChat } from "./chat/chat.ts";
+export { AlidadeEditor } from "./editor/editor.ts";

@@ -1,0 +1,248 @@
+import { css, html, type PropertyValues } from "lit";
+import { classMap } from "lit/directives/class-map.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { until } from "lit/directives/until.js";
+import { ArrowDown, ArrowUp, Download, Ellipsis, Eye, EyeOff, Pencil, Scan, Trash2 } from "lucide";
+import type { Layer } from "../../../generated/protocol.ts";
+import { define } from "../define.ts";
+import { download } from "../download.ts";
+import { plural, say, t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+import { boundsOf } from "../map/bounds.ts";
+import { type Entry, entriesOf } from "../map/draft.ts";
+import { bare } from "../map/scene.ts";
+import { theme } from "../theme.ts";
+import { askView } from "./ask-view.ts";
+import { fileName } from "./file-name.ts";
+import { legendStyles, renderLegend, renderSwatch } from "./legend.ts";
+import "./menu.ts";
+import type { Action } from "./menu.ts";
+import { SessionElement } from "./session-element.ts";
+
+/** The layers from the top down, with the draft's among them. Fires `zoom` with the bounds of one. */
+export class LayerList extends SessionElement {
+  static override properties = { peek: { type: Boolean }, renaming: { state: true }, dropTarget: { state: true } };
+  declare peek: boolean;
+  declare private renaming?: string;
+  declare private dropTarget?: string;
+  #dragged?: Layer;
+
+  static override styles = [
+    theme,
+    legendStyles,
+    css`
+      ol {
+        margin: 0;
+        padding: 0 6px 6px;
+        list-style: none;
+      }
+      .layer {
+        border-radius: var(--radius);
+      }
+      .layer.above {
+        box-shadow: 0 -2px var(--accent);
+      }
+      .layer.below {
+        box-shadow: 0 2px var(--accent);
+      }
+      .layer.pending {
+        margin-block: 2px;
+        background: var(--sunken);
+        outline: 1px dashed color-mix(in srgb, var(--draft) 55%, transparent);
+        outline-offset: -1px;
+      }
+      .row {
+        display: flex;
+        align-items: center;
+        min-height: 46px;
+        padding: 0 2px 0 8px;
+        border-radius: inherit;
+      }
+      .words {
+        display: grid;
+        flex: 1;
+        min-width: 0;
+        margin: 4px 4px 4px 10px;
+        line-height: 18px;
+      }
+      .name {
+        font-size: 13px;
+        font-weight: 550;
+      }
+      .removed .name {
+        text-decoration: line-through;
+      }
+      .off .name {
+        color: var(--muted);
+      }
+      .off .swatch {
+        opacity: 0.35;
+      }
+      .row .icon {
+        color: var(--muted);
+      }
+      @media (hover: hover) {
+        .row:hover {
+          background: var(--hover);
+        }
+      }
+    `,
+  ];
+
+  protected override render() {
+    if (!this.state) return null;
+    const entries = entriesOf(this.state.project, this.state.draft).reverse();
+    return html`<ol aria-label=${t("Layers")}>
+      ${repeat(entries, ({ layer }) => layer.id, (entry) => this.#row(entry))}
+    </ol>`;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    const input = changed.has("renaming") && this.renderRoot.querySelector("input");
+    if (!input) return;
+    input.select();
+    input.focus();
+  }
+
+  #row(entry: Entry) {
+    const { layer, applied, change } = entry;
+    const look = !this.peek && (change === "added" || entry.restyled) ? "draft" : "own";
+    const over = this.dropTarget === layer.id && this.#dragged && applied;
+    const upward = !!over && this.#position(applied) < this.#position(this.#dragged!);
+    const pending = change !== "none";
+    const classes = { layer: true, pending, removed: change === "removed", off: !layer.visible, above: upward, below: !!over && !upward };
+    return html`<li class=${classMap(classes)} @dragover=${(event: DragEvent) => this.#dragOver(event, applied)} @drop=${() => this.#drop(applied)}>
+      <div
+        class="row"
+        draggable=${!!applied && this.renaming !== layer.id}
+        @dragstart=${(event: DragEvent) => this.#dragStart(event, applied)}
+        @dragend=${() => (this.#dragged = this.dropTarget = undefined)}
+      >
+        ${renderSwatch(layer, look)}
+        <div class="words">${applied && this.renaming === layer.id ? this.#nameField(applied) : this.#name(entry)}</div>
+        ${pending ? html`<span class="badge draft">${t("Draft")}</span>` : null}
+        ${applied?.data.geometry && !pending ? this.#eye(applied) : null}
+        <alidade-menu label=${t("Actions for {layer}", { layer: layer.name })} .groups=${this.#actions(entry)}>
+          ${icon(Ellipsis)}
+        </alidade-menu>
+      </div>
+      ${layer.visible && change !== "removed" ? renderLegend(layer, look) : null}
+    </li>`;
+  }
+
+  #name({ layer, applied, change, edited }: Entry) {
+    const { rows, geometry } = layer.data;
+    const count = geometry ? plural(rows, "{count} feature", "{count} features") : plural(rows, "{count} row", "{count} rows");
+    const difference = () => until(this.#difference(applied!, layer).catch(() => count), count);
+    return html`
+      <span class="name truncate" title=${layer.name} @dblclick=${() => (this.renaming = applied?.id)}>${layer.name}</span>
+      <span class="small muted">
+        ${change === "removed" ? t("To be removed") : edited ? guard([JSON.stringify([applied?.data, layer.data])], difference) : count}
+      </span>
+    `;
+  }
+
+  async #difference(before: Layer, after: Layer): Promise<string> {
+    const request = { difference: { before: bare(before.data), after: bare(after.data) } };
+    const { added, changed, removed } = await askView<Record<string, number>>(this.session!, request);
+    const parts = [
+      added && t("{added} added", { added }),
+      changed && t("{changed} changed", { changed }),
+      removed && t("{removed} removed", { removed }),
+    ];
+    return parts.filter(Boolean).join(", ") || t("No row changes");
+  }
+
+  #nameField(layer: Layer) {
+    const finish = (event: Event) => {
+      const name = (event.target as HTMLInputElement).value.trim();
+      if (this.renaming !== layer.id) return;
+      this.renaming = undefined;
+      if (name && name !== layer.name) this.#call(t("The layer was not renamed"), "rename_layer", { layer: layer.id, name });
+    };
+    const key = (event: KeyboardEvent) => {
+      if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+      event.preventDefault();
+      if (event.key === "Escape") this.renaming = undefined;
+      (event.target as Element).closest(".row")?.querySelector<HTMLElement>("alidade-menu")?.focus();
+    };
+    return html`<input aria-label=${t("Layer name")} .value=${layer.name} @blur=${finish} @keydown=${key} />`;
+  }
+
+  #eye(layer: Layer) {
+    const { label, icon: face, run } = this.#visibility(layer);
+    return html`<button class="quiet square" aria-label=${label} title=${label} @click=${run}>${icon(face)}</button>`;
+  }
+
+  #visibility({ id, name, visible }: Layer): Action {
+    return {
+      label: visible ? t("Hide {layer}", { layer: name }) : t("Show {layer}", { layer: name }),
+      icon: visible ? Eye : EyeOff,
+      run: () => this.#call(t("The layer was not changed"), "set_layer_visibility", { layer: id, visible: !visible }),
+    };
+  }
+
+  #actions({ layer, applied, change }: Entry): Action[][] {
+    const bounds = boundsOf(layer);
+    const zoom = () => this.dispatchEvent(new CustomEvent("zoom", { detail: bounds }));
+    const looking = bounds ? [{ label: t("Zoom to layer"), icon: Scan, run: zoom }] : [];
+    if (!applied) return [bounds ? looking : [{ label: t("Apply the draft to use this table"), icon: Pencil, disabled: true, run() {} }]];
+    const position = this.#position(applied);
+    const last = this.state!.project.layers.length - 1;
+    const remove = () => this.#call(t("The layer was not removed"), "remove_layer", { layer: applied.id });
+    return [
+      [...looking, ...(change !== "none" && bounds ? [this.#visibility(applied)] : [])],
+      [
+        { label: t("Rename"), icon: Pencil, run: () => (this.renaming = applied.id) },
+        { label: t("Move up"), icon: ArrowUp, disabled: position === 0, run: () => this.#move(applied, position - 1) },
+        { label: t("Move down"), icon: ArrowDown, disabled: position === last, run: () => this.#move(applied, position + 1) },
+      ],
+      [
+        { label: t("Export as GeoJSON"), icon: Download, run: () => this.#export(applied, "geojson") },
+        { label: t("Export as CSV"), icon: Download, run: () => this.#export(applied, "csv") },
+      ],
+      [{ label: t("Remove"), icon: Trash2, danger: true, run: remove }],
+    ];
+  }
+
+  /** In the applied project, counted from the top. */
+  #position(layer: Layer): number {
+    const { layers } = this.state!.project;
+    return layers.length - 1 - layers.findIndex(({ id }) => id === layer.id);
+  }
+
+  #move(layer: Layer, position: number): void {
+    this.#call(t("The layer was not moved"), "move_layer", { layer: layer.id, position });
+  }
+
+  #dragStart(event: DragEvent, layer?: Layer): void {
+    this.#dragged = layer;
+    event.dataTransfer?.setData("application/x-alidade-layer", layer?.id ?? "");
+  }
+
+  #dragOver(event: DragEvent, target?: Layer): void {
+    this.dropTarget = this.#dragged && this.#dragged.id !== target?.id ? target?.id : undefined;
+    if (this.dropTarget) event.preventDefault();
+  }
+
+  #drop(target?: Layer): void {
+    if (this.#dragged && target) this.#move(this.#dragged, this.#position(target));
+  }
+
+  #export(layer: Layer, extension: string): void {
+    this.attempt(t("The layer was not exported"), async () => {
+      const args = { layer: layer.id, file_name: fileName(layer.name, extension) };
+      const answer = await this.session!.request({ call: { tool: "export_layer", args } });
+      answer.written.forEach(download);
+      const details = answer.type === "called" ? answer.notes.map(say) : [];
+      if (details.length > 0) this.notify({ tone: "note", title: t("Exported {file}", { file: args.file_name }), details });
+    });
+  }
+
+  #call(failure: string, tool: string, args: object): void {
+    this.attempt(failure, (project) => project.call(tool, args));
+  }
+}
+
+define("alidade-layer-list", LayerList);

@@ -1,0 +1,240 @@
+import { html, type PropertyValues } from "lit";
+import { Info, Minus, Palette, Plus } from "lucide";
+import type { Map as MapLibreMap, MapMouseEvent } from "maplibre-gl";
+import type { State } from "../../../generated/protocol.ts";
+import { define } from "../define.ts";
+import { t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+import { MapAdapter, type Protocols } from "../map/adapter.ts";
+import { basemapStyle, fillBasemap, FIRST_LABEL_LAYER, recolorBasemap } from "../map/basemap.ts";
+import { type Bounds, boundsOf, fittable, isSeenIn, union } from "../map/bounds.ts";
+import { entriesOf } from "../map/draft.ts";
+import { type Picked, sceneOf } from "../map/scene.ts";
+import { theme } from "../theme.ts";
+import "./feature-card.ts";
+import { mapViewStyles } from "./map-view.styles.ts";
+import { causeOf } from "./notices.ts";
+import { SessionElement } from "./session-element.ts";
+
+const WORLD: Bounds = [-150, -40, 170, 68];
+
+/** The editor's own map, with what floats over it. Fires `peek` with a boolean, and `move` with the new bounds. */
+export class MapView extends SessionElement {
+  static override properties = {
+    peek: { type: Boolean },
+    features: { state: true },
+    picked: { state: true },
+    thinned: { state: true },
+    broken: { state: true },
+  };
+  declare peek: boolean;
+  declare private features?: Picked[];
+  declare private picked?: Picked;
+  declare private thinned?: string;
+  declare private broken?: string;
+
+  static override styles = [theme, mapViewStyles];
+
+  /** Set once its style has loaded. */
+  map?: MapLibreMap;
+  #protocols?: Protocols;
+  #adapter?: MapAdapter;
+  #life?: AbortController;
+  #dark = false;
+  /** Where to look once there is a map. */
+  #wanted?: Bounds;
+  /** The state that was last drawn, and the ids of all the layers that this project has shown. */
+  #drawn?: State;
+  readonly #known = new Set<string>();
+
+  /** Shows all of `bounds`, with room round it. */
+  fit(bounds: Bounds, animate = true): void {
+    const margin = Math.min(40, this.clientWidth / 12, this.clientHeight / 12);
+    const padding = { top: margin, right: margin, bottom: margin, left: margin + this.#covered };
+    this.map?.fitBounds(fittable(bounds), { padding, maxZoom: 15, animate, duration: 700 });
+  }
+
+  /** Goes back to the bounds that a `move` gave, as soon as there is a map and a project. */
+  lookAt(bounds: Bounds): void {
+    this.#wanted = bounds;
+    this.requestUpdate();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const { signal } = (this.#life = new AbortController());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.requestUpdate(), { signal });
+    this.#start(signal).catch((error: unknown) => (this.broken = causeOf(error)));
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (this.map) this.#wanted = this.#view;
+    this.#adapter?.remove();
+    this.#life?.abort();
+    this.#adapter = this.map = undefined;
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    if (changed.has("project")) {
+      this.#adapter?.remove();
+      this.#adapter = this.#drawn = undefined;
+      this.#known.clear();
+    }
+    const { picked, state } = this;
+    if (!picked) return;
+    const data = JSON.stringify(picked.layer.data);
+    const scene = state && !changed.has("project") ? sceneOf(state, this.peek) : [];
+    if (!scene.some(({ layer }) => layer.id === picked.layer.id && JSON.stringify(layer.data) === data)) this.picked = undefined;
+  }
+
+  protected override updated(): void {
+    const { map, session, peek, picked } = this;
+    if (!map) return;
+    const dark = this.#isDark();
+    if (dark !== this.#dark) recolorBasemap(map, (this.#dark = dark));
+    if (!session) return;
+    if (this.#drawn !== session.state || this.#wanted) this.#follow(session.state);
+    this.#adapter ??= new MapAdapter(session, map, this.#protocols!, FIRST_LABEL_LAYER);
+    this.#adapter.show({ peek, dark, picked });
+  }
+
+  protected override render() {
+    const { state, session, picked } = this;
+    const layers = (state?.draft ?? state?.project)?.layers ?? [];
+    const credits = new Set(layers.filter(({ visible }) => visible).flatMap(({ credits }) => credits));
+    const drafting = !!state && entriesOf(state.project, state.draft).some(({ change }) => change !== "none");
+    const zoom = (label: string, face: typeof Plus, run: () => void) =>
+      html`<button class="quiet square" aria-label=${label} title=${label} @click=${run}>${icon(face)}</button>`;
+    return html`
+      <div class="map" @keydown=${this.#key}></div>
+      ${drafting ? html`<div class="frame"></div>` : null}
+      ${this.broken
+        ? html`<div class="broken" role="alert"><h2>${t("The map could not start")}</h2><p class="muted">${this.broken}</p></div>`
+        : null}
+      <div class="top" @keydown=${this.#key}>
+        ${drafting ? this.#draftChip(state) : null}
+        ${this.thinned
+          ? html`<p class="chip muted" role="status">
+              ${icon(Info)} ${t("Thinned at this zoom: {layers}. Zoom in to see every feature.", { layers: this.thinned })}
+            </p>`
+          : null}
+        ${picked
+          ? html`<alidade-feature-card
+              .session=${session}
+              .features=${this.features}
+              .picked=${picked}
+              @pick=${(event: CustomEvent<Picked | null>) => (this.picked = event.detail ?? undefined)}
+            ></alidade-feature-card>`
+          : null}
+      </div>
+      <div class="zoom">
+        ${zoom(t("Zoom in"), Plus, () => this.map?.zoomIn())} ${zoom(t("Zoom out"), Minus, () => this.map?.zoomOut())}
+      </div>
+      <details class="credits">
+        <summary class="truncate">${credits.size > 0 ? t("Natural Earth, GeoNames and others") : t("Natural Earth, GeoNames")}</summary>
+        <p>${t("Basemap: Natural Earth (public domain). Cities: GeoNames (CC BY 4.0). Drawn with MapLibre.")}</p>
+        ${[...credits].map((credit) => html`<p>${credit}</p>`)}
+      </details>
+    `;
+  }
+
+  #draftChip(state: State) {
+    const toggle = () => this.dispatchEvent(new CustomEvent("peek", { detail: !this.peek }));
+    const removes = entriesOf(state.project, state.draft).some(
+      ({ layer, applied, change }) => change === "removed" || (applied && applied.data.rows > layer.data.rows),
+    );
+    return html`<div class="chip draft" role="group" aria-label=${t("Draft")}>
+      <span class="key"></span>
+      <h2>${t("Draft")}</h2>
+      <span class="muted truncate">${t("not applied yet")}</span>
+      ${removes && !this.peek ? html`<span class="key removed wide-only"></span><span class="muted wide-only">${t("removed")}</span>` : null}
+      <button aria-pressed=${this.peek} @click=${toggle}>${icon(Palette)} ${t("Show colours")}</button>
+    </div>`;
+  }
+
+  async #start(signal: AbortSignal): Promise<void> {
+    const [maplibre] = await Promise.all([import("../map/maplibre.ts"), this.updateComplete]);
+    if (signal.aborted) return;
+    this.#dark = this.#isDark();
+    const map = new maplibre.Map({
+      container: this.renderRoot.querySelector<HTMLElement>(".map")!,
+      style: basemapStyle(this.#dark),
+      bounds: WORLD,
+      attributionControl: false,
+      dragRotate: false,
+      touchPitch: false,
+      maxPitch: 0,
+      locale: { "Map.Title": t("Map. Arrow keys pan, plus and minus zoom, and Enter shows the feature at the centre.") },
+    });
+    signal.addEventListener("abort", () => map.remove());
+    map.touchZoomRotate.disableRotation();
+    map.keyboard.disableRotation();
+    map.addControl(new maplibre.ScaleControl({}), "bottom-left");
+    const failed = (error: unknown) => this.notify({ tone: "failure", title: t("Part of the map could not be drawn"), details: [causeOf(error)] });
+    map.on("error", ({ error }) => failed(error));
+    await map.once("style.load");
+    if (signal.aborted) return;
+
+    [this.map, this.#protocols] = [map, maplibre];
+    map.on("click", ({ point }) => this.#pick(point));
+    map.on("idle", () => (this.thinned = this.#adapter?.thinned().join(", ")));
+    map.on("moveend", () => {
+      if (this.#drawn && !this.#adapter?.posing) this.dispatchEvent(new CustomEvent("move", { detail: this.#view }));
+    });
+    this.requestUpdate();
+    fillBasemap(map, signal).catch(failed);
+  }
+
+  /** A theme is only colours, so the colour of the text says which scheme is in force. */
+  #isDark(): boolean {
+    const [red = 0, green = 0, blue = 0] = getComputedStyle(this).color.match(/[\d.]+/g)?.map(Number) ?? [];
+    return red + green + blue > 384;
+  }
+
+  /** How many pixels at the left lie under the layer list. */
+  get #covered(): number {
+    return parseFloat(getComputedStyle(this).getPropertyValue("--covered")) || 0;
+  }
+
+  get #view(): Bounds {
+    const [low, high] = [this.map!.unproject([this.#covered, this.clientHeight]), this.map!.unproject([this.clientWidth, 0])];
+    return [low.lng, low.lat, high.lng, high.lat];
+  }
+
+  /** Brings new layers into view, and leaves the view alone if it shows them already. */
+  #follow(state: State): void {
+    const layers = (state.draft ?? state.project).layers.filter((layer) => layer.visible && boundsOf(layer));
+    const fresh = layers.filter(({ id }) => !this.#known.has(id)).map((layer) => boundsOf(layer)!);
+    const [opening, first, wanted] = [!this.#drawn, this.#known.size === 0, this.#wanted];
+    for (const { id } of (state.draft ?? state.project).layers.filter(boundsOf)) this.#known.add(id);
+    [this.#drawn, this.#wanted] = [state, undefined];
+    const padding = { top: 0, right: 0, bottom: 0, left: this.#covered };
+    if (wanted) return void this.map?.fitBounds(fittable(wanted), { padding, animate: false });
+    if (first && fresh.length > 0) return this.fit(fresh.reduce(union), false);
+    if (opening) return this.fit(WORLD, false);
+
+    const view = this.#view;
+    const unseen = fresh.filter((bounds) => !isSeenIn(bounds, view));
+    if (unseen.length === 0 || this.#adapter?.posing) return;
+    // The rest of the draft stays in view, unless that would make the new layer a speck.
+    const [alone, both] = [unseen.reduce(union), unseen.reduce(union, view)];
+    const drafted = entriesOf(state.project, state.draft).filter(({ change }) => change !== "none");
+    const keep = drafted.some(({ layer }) => boundsOf(layer) && isSeenIn(boundsOf(layer)!, view)) && isSeenIn(alone, both);
+    this.fit(keep ? both : alone);
+  }
+
+  #pick(point: Pick<MapMouseEvent["point"], "x" | "y">): void {
+    const { features = [], crowded = false } = this.#adapter?.pick(point) ?? {};
+    [this.features, this.picked] = [features, features[0]];
+    if (crowded && features.length === 0) this.map?.zoomTo(this.map.getZoom() + 2, { around: this.map.unproject([point.x, point.y]) });
+  }
+
+  #key(event: KeyboardEvent): void {
+    if (event.key === "Escape") this.picked = undefined;
+    if (event.key === "Enter" && event.target === this.map?.getCanvas()) this.#pick(this.map.project(this.map.getCenter()));
+  }
+}
+
+define("alidade-map-view", MapView);

@@ -1,0 +1,92 @@
+// What the editor has to tell: work in progress, an import's notes, a refusal.
+import { css, html, nothing } from "lit";
+import { CircleAlert, CircleCheck, Info, X } from "lucide";
+import type { Task } from "../../../generated/protocol.ts";
+import { say, t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+
+export interface Notice {
+  /** Only `done` goes away by itself. */
+  tone: "done" | "note" | "failure";
+  title: string;
+  details?: string[];
+}
+
+export function kindOf(error: unknown): string | undefined {
+  return (error as { kind?: string } | undefined)?.kind;
+}
+
+export function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** There is nothing to tell someone who cancelled it themselves. */
+export function failureNotice(title: string, error: unknown): Notice | undefined {
+  return kindOf(error) === "cancelled" ? undefined : { tone: "failure", title, details: [causeOf(error)] };
+}
+
+export function renderTask({ label, progress }: Task, cancel: () => void) {
+  return html`<div class="notice task">
+    <div class="words">
+      <p class="truncate">${say(label)}</p>
+      <progress aria-label=${say(label)} value=${progress ?? nothing}></progress>
+    </div>
+    <button @click=${cancel}>${t("Cancel")}</button>
+  </div>`;
+}
+
+export function renderNotice({ tone, title, details = [] }: Notice, dismiss: () => void) {
+  return html`<div class="notice ${tone}" role=${tone === "failure" ? "alert" : nothing}>
+    ${icon({ done: CircleCheck, note: Info, failure: CircleAlert }[tone])}
+    <div class="words" tabindex=${details.length > 0 ? 0 : nothing}>
+      <h3>${title}</h3>
+      ${details.map((detail) => html`<p class="muted">${detail}</p>`)}
+    </div>
+    <button class="quiet square" aria-label=${t("Dismiss")} @click=${dismiss}>${icon(X)}</button>
+  </div>`;
+}
+
+export const noticeStyles = css`
+  .notice {
+    display: flex;
+    gap: 10px;
+    align-items: start;
+    width: min(440px, 100%);
+    min-height: 0;
+    padding: 6px 6px 6px 14px;
+    border-radius: var(--radius-large);
+    background: var(--raised);
+    box-shadow: var(--shadow);
+    pointer-events: auto;
+  }
+  .notice > .icon {
+    margin-top: calc(var(--control) / 2 - 8px);
+    color: var(--accent);
+  }
+  .notice.failure > .icon {
+    color: var(--danger);
+  }
+  .notice .words {
+    display: grid;
+    flex: 1;
+    gap: 4px;
+    min-width: 0;
+    max-height: 180px;
+    padding-block: calc(var(--control) / 2 - 10px);
+    overflow-y: auto;
+    overflow-wrap: anywhere;
+    font-size: 13px;
+    line-height: 20px;
+  }
+  .notice.task {
+    align-items: center;
+    padding-right: 10px;
+    /* Most tasks are over before a card could be read. */
+    animation: wait 0.3s step-end;
+  }
+  @keyframes wait {
+    from {
+      opacity: 0;
+    }
+  }
+`;

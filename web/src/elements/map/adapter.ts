@@ -1,0 +1,221 @@
+// Draws a session on any MapLibre map. It imports only MapLibre's types, so the map may be a host's own.
+import type { AddProtocolAction, LayerSpecification, Map as MapLibreMap } from "maplibre-gl";
+import type { ViewRequest } from "../../../generated/protocol.ts";
+import type { Session } from "../../contract.ts";
+import { type Bounds, wrapped } from "./bounds.ts";
+import { mapLayers } from "./paint.ts";
+import { takePicture } from "./picture.ts";
+import { repaint } from "./repaint.ts";
+import { type Drawing, type Picked, sceneOf, tilesOf } from "./scene.ts";
+
+/** The MapLibre module that made the map. */
+export interface Protocols {
+  addProtocol(name: string, load: AddProtocolAction): void;
+  removeProtocol(name: string): void;
+}
+
+export interface Display {
+  /** Draw the draft in its own colours. */
+  peek: boolean;
+  dark: boolean;
+  picked?: Picked;
+}
+
+interface Source {
+  /** Equal keys mean equal tiles. */
+  key: string;
+  tiles: ReturnType<typeof tilesOf>;
+  drawing: Drawing;
+  layers: LayerSpecification[];
+}
+
+/** Beyond it, MapLibre enlarges the last tiles, whose unit is a centimetre. */
+const LAST_TILE_ZOOM = 20;
+/** How near, in pixels, a click must be to a point or a line. */
+const REACH = 6;
+
+export class MapAdapter {
+  readonly #session: Session;
+  readonly #map: MapLibreMap;
+  readonly #before?: string;
+  readonly #name = `alidade-${Math.random().toString(36).slice(2)}`;
+  readonly #removal = new AbortController();
+  /** By id, from the bottom to the top. */
+  #sources = new Map<string, Source>();
+  /** No longer in the scene, but left on the map until what replaces them has loaded. */
+  readonly #leaving = new Map<string, Source>();
+  #sourceCount = 0;
+  #display: Display = { peek: false, dark: false };
+  #drawn = "";
+  #posing = false;
+  #pictures: Promise<unknown> = Promise.resolve();
+
+  /** The map's style must have loaded. The project goes under the layer `before`, or else on top. */
+  constructor(session: Session, map: MapLibreMap, protocols: Protocols, before?: string) {
+    [this.#session, this.#map, this.#before] = [session, map, before];
+    protocols.addProtocol(this.#name, async ({ url }, { signal }) => ({ data: await this.#tile(url, signal) }));
+    let { state } = session;
+    const listeners = [
+      map.on("moveend", () => this.#look()),
+      map.on("sourcedata", () => this.#sweep()),
+      map.on("idle", () => this.#sweep()),
+      // A new style comes without our layers.
+      map.on("style.load", () => this.#restore()),
+    ];
+    const endings = [
+      session.subscribe(() => {
+        if (state !== session.state) this.#draw();
+        state = session.state;
+      }),
+      session.attachMap({ picture: (bounds) => this.#picture(bounds) }),
+      ...listeners.map((listener) => () => listener.unsubscribe()),
+      () => protocols.removeProtocol(this.#name),
+    ];
+    this.#removal.signal.addEventListener("abort", () => endings.forEach((end) => end()));
+    this.#draw();
+    this.#look();
+  }
+
+  /** Whether a picture is being taken, during which the map is not at the person's view. */
+  get posing(): boolean {
+    return this.#posing;
+  }
+
+  show(display: Display): void {
+    const repicked = display.picked !== this.#display.picked;
+    this.#display = display;
+    this.#draw();
+    if (repicked) this.#look();
+  }
+
+  /** The features at a pixel, from the top. `crowded` says that some there are too small to tell apart. */
+  pick({ x, y }: { x: number; y: number }): { features: Picked[]; crowded: boolean } {
+    const pickable = [...this.#sources.values()].filter(({ drawing }) => drawing.look !== "picked").reverse();
+    const features = new Map<string, Picked>();
+    let crowded = false;
+    for (const { drawing, layers } of pickable) {
+      const query = (types: string[], reach: number) => {
+        const ids = layers.filter(({ id }) => types.some((type) => id.endsWith(`/${type}`))).map(({ id }) => id);
+        const box: [[number, number], [number, number]] = [[x - reach, y - reach], [x + reach, y + reach]];
+        return ids.length > 0 ? this.#map.queryRenderedFeatures(reach ? box : [x, y], { layers: ids }) : [];
+      };
+      const hits = query(["points", "lines", "areas", "specks"], 0);
+      for (const { id } of hits.length > 0 ? hits : query(["points", "lines", "specks"], REACH)) {
+        const key = `${drawing.layer.id} ${id}`;
+        if (typeof id !== "number") crowded = true;
+        else if (!features.has(key)) features.set(key, { layer: drawing.layer, id });
+      }
+    }
+    return { features: [...features.values()], crowded };
+  }
+
+  /** The names of the layers of which the map, as it is now, leaves some features out. */
+  thinned(): string[] {
+    const thinned = [...this.#sources].filter(([id]) => this.#map.querySourceFeatures(id, { sourceLayer: "thinned" })[0]);
+    return [...new Set(thinned.map(([, { drawing }]) => drawing.layer.name))];
+  }
+
+  /** Leaves the map as it was found. */
+  remove(): void {
+    this.#removal.abort();
+    for (const [id, source] of [...this.#sources, ...this.#leaving]) this.#erase(id, source);
+  }
+
+  async #tile(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
+    const [number, zoom, x, y] = url.split("/").slice(-4).map(Number);
+    const id = `${this.#name}/${number}`;
+    const source = this.#sources.get(id) ?? this.#leaving.get(id);
+    if (!source) return new ArrayBuffer(0);
+    const request: ViewRequest = { tile: { ...source.tiles, zoom, x, y } };
+    return (await this.#session.view(request, signal)).slice().buffer;
+  }
+
+  #draw(): void {
+    const { peek, dark, picked } = this.#display;
+    const scene = this.#posing ? sceneOf(this.#session.state, true) : sceneOf(this.#session.state, peek, picked);
+    const drawn = JSON.stringify([scene, dark]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+
+    for (const [id, source] of this.#sources) this.#leaving.set(id, source);
+    this.#sources = new Map();
+    for (const drawing of scene) {
+      const tiles = tilesOf(drawing);
+      const key = JSON.stringify([drawing.layer.id, tiles]);
+      const [id, old] = [...this.#leaving].find(([, source]) => source.key === key) ?? [this.#addSource()];
+      const layers = mapLayers(id, drawing.layer, drawing.look, dark);
+      this.#leaving.delete(id);
+      this.#sources.set(id, { key, tiles, drawing, layers });
+      layers.forEach((layer, at) => (old ? repaint(this.#map, layer, old.layers[at]) : this.#map.addLayer(layer, this.#top())));
+    }
+    this.#sweep();
+    this.#stack();
+  }
+
+  #addSource(): string {
+    const number = ++this.#sourceCount;
+    const id = `${this.#name}/${number}`;
+    this.#map.addSource(id, { type: "vector", tiles: [`${this.#name}://${number}/{z}/{x}/{y}`], maxzoom: LAST_TILE_ZOOM });
+    return id;
+  }
+
+  #top(): string | undefined {
+    return this.#before && this.#map.getLayer(this.#before) ? this.#before : undefined;
+  }
+
+  /** Moves only the layers that are out of order. One that is leaving stays just under what replaces it. */
+  #stack(): void {
+    const leaving = [...this.#leaving.values()];
+    const sources = [...this.#sources.values()].flatMap((source) => [...leaving.filter((old) => replaces(source, old)), source]);
+    const wanted = [...new Set(sources)].flatMap(({ layers }) => layers.map(({ id }) => id));
+    for (let at = wanted.length - 2; at >= 0; at--) {
+      const order = this.#map.getLayersOrder();
+      if (order.indexOf(wanted[at]) > order.indexOf(wanted[at + 1])) this.#map.moveLayer(wanted[at], wanted[at + 1]);
+    }
+  }
+
+  #sweep(): void {
+    for (const [id, old] of this.#leaving) {
+      const awaited = [...this.#sources].some(([next, source]) => replaces(source, old) && !this.#map.isSourceLoaded(next));
+      if (awaited) continue;
+      this.#leaving.delete(id);
+      this.#erase(id, old);
+    }
+  }
+
+  #erase(id: string, { layers }: Source): void {
+    for (const layer of layers) if (this.#map.getLayer(layer.id)) this.#map.removeLayer(layer.id);
+    if (this.#map.getSource(id)) this.#map.removeSource(id);
+  }
+
+  #restore(): void {
+    for (const [id, source] of [...this.#sources, ...this.#leaving]) this.#erase(id, source);
+    this.#sources.clear();
+    this.#leaving.clear();
+    this.#drawn = "";
+    this.#draw();
+  }
+
+  #picture(bounds: Bounds | null): Promise<Blob> {
+    const pose = (posing: boolean) => {
+      this.#posing = posing;
+      this.#draw();
+    };
+    const take = () => takePicture(this.#map, bounds, pose, this.#removal.signal);
+    const picture = this.#pictures.then(take, take);
+    this.#pictures = picture;
+    return picture;
+  }
+
+  #look(): void {
+    if (this.#posing) return;
+    const { picked } = this.#display;
+    const bbox = wrapped(this.#map.getBounds().toArray().flat() as Bounds);
+    // It is refused only by a session that has closed, which no longer cares.
+    this.#session.request({ look: { bbox, selection: picked ? [[picked.layer.id, [picked.id]]] : [] } }).catch(() => {});
+  }
+}
+
+function replaces({ drawing: next }: Source, { drawing: old }: Source): boolean {
+  return next.layer.id === old.layer.id && next.rows === "all" && old.rows === "all";
+}

@@ -1,0 +1,111 @@
+// The built-in basemap. `web/scripts/steps/basemap.mjs` makes its data.
+import type { GeoJSONSource, LayerSpecification, Map as MapLibreMap, StyleSpecification } from "maplibre-gl";
+import { repaint } from "./repaint.ts";
+
+type Label = [name: string, longitude: number, latitude: number, fromZoom: number];
+
+interface Packed {
+  steps: number;
+  land: number[][][];
+  lakes: number[][][];
+  borders: number[][];
+  regions: number[][];
+  countries: Label[];
+  cities: Label[];
+}
+
+/** The project's layers go under this one. */
+export const FIRST_LABEL_LAYER = "basemap-cities";
+
+const palettes = {
+  light: { water: "#cfdfe8", land: "#f7f6f2", border: "#b9b4ae", region: "#dcd8d1", label: "#4a505a", halo: "#ffffffcc" },
+  dark: { water: "#11161d", land: "#252a31", border: "#59616d", region: "#3a414b", label: "#c3c9d2", halo: "#14171ccc" },
+};
+
+const sources = ["land", "lakes", "borders", "regions", "countries", "cities"] as const;
+
+/** Its sources are empty until `fillBasemap`, so that the project is drawn without waiting for them. */
+export function basemapStyle(dark: boolean): StyleSpecification {
+  const empty = { type: "geojson", data: { type: "FeatureCollection", features: [] }, maxzoom: 8 };
+  return {
+    version: 8,
+    transition: { duration: 0 },
+    sources: Object.fromEntries(sources.map((name) => [`basemap-${name}`, empty])) as StyleSpecification["sources"],
+    layers: layers(dark),
+  };
+}
+
+export function recolorBasemap(map: MapLibreMap, dark: boolean): void {
+  for (const layer of layers(dark)) repaint(map, layer);
+}
+
+export async function fillBasemap(map: MapLibreMap, signal: AbortSignal): Promise<void> {
+  const packed = JSON.parse((await import("./basemap.json?raw")).default) as Packed;
+  const path = (steps: number[]) => {
+    const vertices: [number, number][] = [];
+    for (let at = 0, x = 0, y = 0; at < steps.length; at += 2) {
+      vertices.push([(x += steps[at]) / packed.steps, (y += steps[at + 1]) / packed.steps]);
+    }
+    return vertices;
+  };
+  const feature = (type: string, coordinates: unknown, properties = {}) => ({
+    type: "Feature",
+    properties,
+    geometry: { type, coordinates },
+  });
+  const area = (rings: number[][]) => feature("Polygon", rings.map(path));
+  const line = (steps: number[]) => feature("LineString", path(steps));
+  const label = ([name, x, y, from]: Label) => feature("Point", [x, y], { name, from });
+  const features = {
+    land: () => packed.land.map(area),
+    lakes: () => packed.lakes.map(area),
+    borders: () => packed.borders.map(line),
+    regions: () => packed.regions.map(line),
+    countries: () => packed.countries.map(label),
+    cities: () => packed.cities.map(label),
+  };
+  for (const name of sources) {
+    // A task for each keeps them all short.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (signal.aborted) return;
+    const data = { type: "FeatureCollection", features: features[name]() };
+    void map.getSource<GeoJSONSource>(`basemap-${name}`)?.setData(data as Parameters<GeoJSONSource["setData"]>[0]);
+  }
+}
+
+function layers(dark: boolean): LayerSpecification[] {
+  const colors = palettes[dark ? "dark" : "light"];
+  // Up close the coasts and borders are kilometres out, and would put the person's data in the sea. So they fade.
+  const fading = (color: string) => ["interpolate", ["linear"], ["zoom"], 7.5, color, 9.5, colors.land];
+  const layer = (name: string, type: string, paint: object, more = {}) => ({
+    id: `basemap-${name}`,
+    source: `basemap-${name}`,
+    type,
+    paint,
+    ...more,
+  });
+  const labels = (name: string, maxzoom: number, layout: object) => {
+    const paint = { "text-color": colors.label, "text-halo-color": colors.halo, "text-halo-width": 1.2 };
+    return layer(name, "symbol", paint, {
+      maxzoom,
+      filter: ["<=", ["get", "from"], ["+", ["zoom"], 0.9]],
+      layout: {
+        "text-field": ["get", "name"],
+        // With no glyph server, MapLibre draws with the browser's own fonts.
+        "text-font": ["Inter", "Segoe UI", "Roboto", "Helvetica Neue", "Arial"],
+        "text-padding": 6,
+        "symbol-sort-key": ["get", "from"],
+        ...layout,
+      },
+    });
+  };
+  return [
+    { id: "basemap-water", type: "background", paint: { "background-color": fading(colors.water) } },
+    layer("land", "fill", { "fill-color": colors.land }, { maxzoom: 9.5 }),
+    layer("regions", "line", { "line-color": fading(colors.region), "line-width": 0.8 }, { minzoom: 2, maxzoom: 9.5 }),
+    layer("lakes", "fill", { "fill-color": fading(colors.water) }, { maxzoom: 9.5 }),
+    layer("borders", "line", { "line-color": fading(colors.border), "line-width": 0.8 }, { maxzoom: 9.5 }),
+    labels("cities", 12, { "text-size": ["interpolate", ["linear"], ["zoom"], 3, 11, 9, 14] }),
+    labels("countries", 7, { "text-size": 10.5, "text-transform": "uppercase", "text-letter-spacing": 0.1, "text-max-width": 7 }),
+  ] as LayerSpecification[];
+}

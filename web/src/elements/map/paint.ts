@@ -1,0 +1,106 @@
+// Turns a layer's style into MapLibre layers over our tiles.
+import type { LayerSpecification } from "maplibre-gl";
+import type { Coloring, Layer } from "../../../generated/protocol.ts";
+
+/** `draft` is grey, `removed` is what Apply would take away, and `picked` rings the feature that was clicked. */
+export type Look = "own" | "draft" | "removed" | "picked";
+
+const DRAFT_GREY = "#858b94";
+const REMOVED_RED = "#d0382c";
+
+/** The colour of each class of a tile. The last is for other values and nulls. */
+export function classColors(coloring: Coloring, look: Look = "own"): string[] {
+  if ("single" in coloring) return [look === "draft" ? DRAFT_GREY : coloring.single.color];
+  const [colors, other] =
+    "graduated" in coloring
+      ? [coloring.graduated.colors, coloring.graduated.no_data]
+      : [coloring.categorised.categories.map(({ color }) => color), coloring.categorised.other];
+  if (look !== "draft") return [...colors, other];
+  const grey = (place: number) => Math.round(222 - (160 * place) / Math.max(1, colors.length - 1));
+  return [...colors.map((_, place) => `rgb(${grey(place)}, ${grey(place) + 2}, ${grey(place) + 6})`), "#f8f8f8"];
+}
+
+/** Whether any row may hold points, lines and polygons. */
+export function dimensionsOf(layer: Layer): { points: boolean; lines: boolean; areas: boolean } {
+  const has = (kind: string) => !!layer.data.geometry?.kinds.some((own) => own.endsWith(kind) || own === "GeometryCollection");
+  return { points: has("Point"), lines: has("LineString"), areas: has("Polygon") };
+}
+
+/** From the bottom to the top. Each one's id is the source's with a suffix. */
+export function mapLayers(source: string, layer: Layer, look: Look, dark: boolean): LayerSpecification[] {
+  const { points, lines, areas } = dimensionsOf(layer);
+  const paint = look === "own" || look === "draft" ? styled(layer, look, dark) : marked(layer, look, dark);
+  const over = (name: string, from: string, type: string, paint: object) => {
+    const layout = type === "line" ? { "line-join": "round" } : {};
+    return { id: `${source}/${name}`, source, "source-layer": from, type, layout, paint } as LayerSpecification;
+  };
+  return [
+    areas && over("specks", "specks", "fill", paint.speck),
+    areas && over("areas", "areas", "fill", paint.area),
+    areas && over("outlines", "areas", "line", paint.outline),
+    // A polygon too thin to have an inside comes as a line.
+    (lines || areas) && over("lines", "lines", "line", lines ? paint.line : { ...paint.line, "line-width": 1 }),
+    points && over("points", "points", "circle", paint.point),
+  ].filter((part) => part !== false);
+}
+
+function styled(layer: Layer, look: Look, dark: boolean) {
+  const { coloring, opacity, size, outline } = layer.style;
+  const colors = classColors(coloring, look);
+  const plain = "single" in coloring;
+  const classes = colors.slice(0, -1).flatMap((color, place) => [place, color]);
+  const color = classes.length > 0 ? ["match", ["get", "class"], ...classes, colors.at(-1)] : colors[0];
+  const [ink, paper] = dark ? ["#d5d9df", "#14171c"] : ["#3d424a", "#ffffff"];
+  const draft = look === "draft";
+  const many = layer.data.rows > 1000;
+  const dashes = draft && plain ? { "line-dasharray": [3, 2] } : {};
+  const fill = opacity ?? (plain ? (draft ? 0.45 : 0.25) : 0.88);
+  return {
+    // With no outline to carry the colour, the fill has to.
+    speck: { "fill-color": color, "fill-opacity": Math.max(fill, opacity ?? 0.6), "fill-antialias": false },
+    area: { "fill-color": color, "fill-opacity": fill, "fill-antialias": false },
+    outline: {
+      "line-color": draft ? (plain ? ink : DRAFT_GREY) : (outline ?? (plain ? color : paper)),
+      "line-width": many ? byZoom(3, 0.35, 9, 1.2) : plain ? 1.3 : 0.8,
+      "line-opacity": plain || outline ? 0.9 : 0.6,
+      ...dashes,
+    },
+    line: { "line-color": color, "line-width": size ?? (many ? byZoom(4, 1, 14, 2) : 2), "line-opacity": opacity ?? 1, ...dashes },
+    point: {
+      "circle-color": color,
+      "circle-radius": radius(layer),
+      "circle-opacity": opacity ?? 0.92,
+      "circle-stroke-color": draft ? ink : (outline ?? paper),
+      "circle-stroke-width": many ? byZoom(3, 0.4, 9, 1) : 1,
+      "circle-stroke-opacity": opacity ?? 0.9,
+    },
+  };
+}
+
+function marked(layer: Layer, look: Look, dark: boolean) {
+  const removed = look === "removed";
+  const color = removed ? REMOVED_RED : dark ? "#ffffff" : "#14171c";
+  const line = { "line-color": color, "line-width": removed ? 1.3 : 2.5, ...(removed && { "line-dasharray": [2, 2] }) };
+  const veil = dark ? "#252a31" : "#f7f6f2";
+  return {
+    speck: { "fill-color": color, "fill-opacity": 0.6, "fill-antialias": false },
+    area: { "fill-color": veil, "fill-opacity": removed ? 0.75 : 0.15, "fill-antialias": false },
+    outline: line,
+    line: { ...line, "line-width": (layer.style.size ?? 2) + 1 },
+    point: {
+      "circle-color": veil,
+      "circle-opacity": removed ? 0.9 : 0,
+      "circle-radius": radius(layer),
+      "circle-stroke-color": color,
+      "circle-stroke-width": removed ? 1.2 : 2.5,
+    },
+  };
+}
+
+function radius({ style, data }: Layer) {
+  return style.size ?? (data.rows > 1000 ? byZoom(3, 2.2, 12, 5) : byZoom(2, 3.5, 10, 6));
+}
+
+function byZoom(...stops: number[]) {
+  return ["interpolate", ["linear"], ["zoom"], ...stops];
+}

@@ -1,0 +1,56 @@
+// What a map should show of a session's state. Nothing here touches a map.
+import type { Coloring, Layer, LayerData, Rows, State } from "../../../generated/protocol.ts";
+import { type Entry, entriesOf } from "./draft.ts";
+import type { Look } from "./paint.ts";
+
+/** Some rows of a layer, in one look. */
+export interface Drawing {
+  layer: Layer;
+  rows: Rows;
+  look: Look;
+}
+
+export interface Picked {
+  layer: Layer;
+  id: number;
+}
+
+/** From the bottom to the top. With `peek`, the draft is drawn as the project would be after Apply. */
+export function sceneOf({ project, draft }: State, peek: boolean, picked?: Picked): Drawing[] {
+  const drawings = entriesOf(peek && draft ? draft : project, draft).flatMap(drawingsOf);
+  if (picked) drawings.push({ layer: picked.layer, rows: { ids: [picked.id] }, look: "picked" });
+  return drawings.filter(({ layer }) => layer.visible && layer.data.geometry?.extent);
+}
+
+function drawingsOf({ layer, applied, change, edited, restyled }: Entry): Drawing[] {
+  const whole = (layer: Layer, look: Look): Drawing => ({ layer, rows: "all", look });
+  if (!applied) return [whole(layer, "draft")];
+  if (change === "removed" || (applied.visible && !layer.visible)) return [whole(applied, "removed")];
+  const gone: Drawing[] = edited ? [{ layer: applied, rows: { absent_from: bare(layer.data) }, look: "removed" }] : [];
+  if (restyled) return [whole(layer, "draft"), ...gone];
+  if (!edited) return [whole(applied, "own")];
+  return [whole(applied, "own"), ...gone, { layer, rows: { different_from: bare(applied.data) }, look: "draft" }];
+}
+
+/** All that decides a drawing's tiles and no more, so that a new colour or a new field fetches none again. */
+export function tilesOf({ layer, rows, look }: Drawing): { data: LayerData; coloring: Coloring; rows: Rows } {
+  const coloring = look === "own" || look === "draft" ? uncolored(layer.style.coloring) : { single: { color: "" } };
+  const field = "graduated" in coloring ? coloring.graduated.field : "categorised" in coloring && coloring.categorised.field;
+  const compared = rows !== "all" && !("ids" in rows);
+  const fields = layer.data.fields.filter(({ name }) => compared || name === field);
+  return { data: { ...bare(layer.data), fields }, coloring, rows };
+}
+
+/** Without the file's own members, which may be large and would travel with every request. */
+export function bare(data: LayerData): LayerData {
+  return { ...data, members: {} };
+}
+
+function uncolored(coloring: Coloring): Coloring {
+  if ("single" in coloring) return { single: { color: "" } };
+  if ("graduated" in coloring) {
+    return { graduated: { ...coloring.graduated, colors: coloring.graduated.colors.map(() => ""), no_data: "" } };
+  }
+  const categories = coloring.categorised.categories.map(({ value }) => ({ value, color: "" }));
+  return { categorised: { field: coloring.categorised.field, categories, other: "" } };
+}
