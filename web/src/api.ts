@@ -49,6 +49,10 @@ export interface ImportOptions {
   swapAxes?: boolean;
   /** Whether 01/02/2026 is in February. */
   dayFirst?: boolean;
+  /** Whether 1,234 is a little over one. */
+  decimalComma?: boolean;
+  /** Take no geometry from a table's columns. */
+  asTable?: boolean;
   signal?: AbortSignal;
 }
 

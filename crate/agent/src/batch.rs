@@ -3,7 +3,7 @@
 use crate::protocol::{StepState, StepView};
 use alidade_message::Error;
 use alidade_project::{Edit, Snapshot};
-use alidade_tools::{Outcome, Prepared};
+use alidade_tools::{Outcome, Prepared, Read};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -40,8 +40,11 @@ impl Step {
     }
 
     fn depends_on(&self, earlier: &Step) -> bool {
-        let mut written = earlier.outcome.edits.iter().filter(|edit| edit.data().is_some()).filter_map(Edit::layer);
-        written.any(|id| self.call.reads.iter().any(|read| read.id == *id))
+        let feeds = |edit: &Edit, read: &Read| {
+            let is_read = edit.data().is_some() || (matches!(edit, Edit::SetStyle(..)) && read.style.is_some());
+            is_read && edit.layer() == Some(&read.id)
+        };
+        earlier.outcome.edits.iter().any(|edit| self.call.reads.iter().any(|read| feeds(edit, read)))
             // A step that waits stopped at its first missing input, so it may need any promised layer.
             || (self.call.awaits.is_some() && !earlier.call.promises.is_empty() && earlier.waits)
     }

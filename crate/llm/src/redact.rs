@@ -55,6 +55,11 @@ enum Pair {
     Query,
 }
 
+/// Whether `value`, as the value of a field called `name`, is a secret.
+pub fn is_secret_field(name: &str, value: &str) -> bool {
+    is_secret(name, value, Pair::Field)
+}
+
 fn is_secret(name: &str, value: &str, pair: Pair) -> bool {
     let mut name: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     name.make_ascii_lowercase();

@@ -6,7 +6,8 @@ use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
-const INDEX: &str = "alidade-lists.txt";
+/// A hash a line: the digest of the records, then each list chunk.
+const INDEX: &str = "alidade-index.txt";
 /// Far above any chunk or record that we write, and low enough to stop a zip bomb.
 const LARGEST_ENTRY: usize = 1 << 30;
 /// Coordinates barely shrink, so a higher level would only cost time.
@@ -25,7 +26,8 @@ pub fn write(contents: &Contents, chunks: &mut Chunks, progress: &dyn Fn(f64)) -
     let held = chunks.get_all(hashes.iter().copied())?;
     let mut bytes = Vec::new();
     let mut zip = ZipArchiveWriter::new(&mut bytes);
-    let index: String = contents.lists.iter().map(|list| list.to_string() + "\n").collect();
+    let index: String =
+        [digest(&contents.records)].iter().chain(&contents.lists).map(|hash| hash.to_string() + "\n").collect();
     add(&mut zip, INDEX, index.as_bytes());
     for (key, text) in &contents.records {
         add(&mut zip, &format!("records/{key}.json"), text.as_bytes());
@@ -82,7 +84,10 @@ pub fn read(bytes: &[u8], chunks: &mut Chunks, progress: &dyn Fn(f64)) -> Result
         progress(done / zip.entries_hint() as f64);
     }
     let lists: Option<Vec<Hash>> = index.ok_or_else(not_ours)?.lines().map(Hash::parse).collect();
-    let lists = lists.ok_or_else(|| damaged(INDEX))?;
+    let mut lists = lists.filter(|lists| !lists.is_empty()).ok_or_else(|| damaged(INDEX))?;
+    if lists.remove(0) != digest(&records) {
+        return Err(damaged("records"));
+    }
     let check = |wanted: &[Hash]| match wanted.iter().find(|hash| !held.contains(hash)) {
         Some(hash) => bail!("damaged", "The archive is damaged: it lacks chunk {hash}.", hash = hash.to_string()),
         None => Ok(()),
@@ -90,6 +95,11 @@ pub fn read(bytes: &[u8], chunks: &mut Chunks, progress: &dyn Fn(f64)) -> Result
     check(&lists)?;
     check(&chunks.named_by(&lists)?)?;
     Ok(Contents { records, lists })
+}
+
+/// A zip's checksums do not cover its names, so they would miss a record that is gone.
+fn digest(records: &BTreeMap<String, String>) -> Hash {
+    Hash::of(records.iter().flat_map(|(key, text)| [key, "\n", text, "\n"]).collect::<String>().as_bytes())
 }
 
 fn damaged(entry: &str) -> Error {

@@ -14,6 +14,7 @@ pub enum Edit {
     SetData(LayerId, Box<LayerData>),
     SetStyle(LayerId, Style),
     SetVisible(LayerId, bool),
+    SetCredits(LayerId, Vec<String>),
     RenameLayer(LayerId, String),
     /// To a place in the drawing order, 0 being the bottom.
     MoveLayer(LayerId, usize),
@@ -28,6 +29,7 @@ impl Edit {
             | Edit::SetData(id, _)
             | Edit::SetStyle(id, _)
             | Edit::SetVisible(id, _)
+            | Edit::SetCredits(id, _)
             | Edit::RenameLayer(id, _)
             | Edit::MoveLayer(id, _) => Some(id),
             Edit::SetTitle(_) => None,
@@ -54,6 +56,7 @@ impl Edit {
             (Edit::SetData(_, data), Some(layer)) => layer.data == **data,
             (Edit::SetStyle(_, style), Some(layer)) => layer.style == *style,
             (Edit::SetVisible(_, visible), Some(layer)) => layer.visible == *visible,
+            (Edit::SetCredits(_, credits), Some(layer)) => layer.credits == *credits,
             (Edit::RenameLayer(_, name), Some(layer)) => layer.name == *name,
             (Edit::MoveLayer(_, to), Some(layer)) => project.layers[(*to).min(project.layers.len() - 1)].id == layer.id,
         }
@@ -89,6 +92,7 @@ impl Project {
             }
             Edit::SetStyle(id, style) => self.layer_mut(id)?.style = style.clone(),
             Edit::SetVisible(id, visible) => self.layer_mut(id)?.visible = *visible,
+            Edit::SetCredits(id, credits) => self.layer_mut(id)?.credits = credits.clone(),
             Edit::RenameLayer(id, name) => {
                 self.check_name(name, Some(id))?;
                 self.layer_mut(id)?.name = name.clone();
@@ -138,6 +142,7 @@ impl Project {
             edits.extend((old.data != new.data).then(|| Edit::SetData(id(), Box::new(new.data.clone()))));
             edits.extend((old.style != new.style).then(|| Edit::SetStyle(id(), new.style.clone())));
             edits.extend((old.visible != new.visible).then(|| Edit::SetVisible(id(), new.visible)));
+            edits.extend((old.credits != new.credits).then(|| Edit::SetCredits(id(), new.credits.clone())));
             edits.extend((old.name != new.name).then(|| Edit::RenameLayer(id(), new.name.clone())));
         }
         edits.append(&mut added);

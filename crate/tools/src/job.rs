@@ -161,8 +161,12 @@ impl Job<'_> {
     /// Makes a layer of `table`, or gives it as new data to the layer that has this name.
     pub fn write_layer(&mut self, name: &str, table: &Table, credits: Vec<String>) -> Result<Rc<Layer>> {
         let mut data = self.chunks.store(table, crs::extent(table)?);
-        let edit = match self.project.holder_of(name) {
+        let edit = match self.project.holder_of(name).cloned() {
             Some(layer) => {
+                let more: Vec<String> = credits.into_iter().filter(|credit| !layer.credits.contains(credit)).collect();
+                if !more.is_empty() {
+                    self.edit(Edit::SetCredits(layer.id.clone(), [layer.credits.clone(), more].concat()))?;
+                }
                 data.next_id = data.next_id.max(layer.data.next_id);
                 Edit::SetData(layer.id.clone(), Box::new(data))
             }

@@ -1,7 +1,10 @@
 use alidade_message::{Result, bail};
-use alidade_project::{Actor, Hash, Layer, LayerId, Project};
+use alidade_project::{Actor, Hash, Layer, LayerId, Project, Style};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+
+/// The ids of the features that the person has selected, by layer.
+pub type Selection = Vec<(LayerId, Vec<u32>)>;
 
 /// The settings that tools read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -9,21 +12,23 @@ pub struct Environment {
     /// The model endpoint's base URL, which no tool may open.
     pub model_url: Option<String>,
     pub searxng_url: Option<String>,
-    /// The ids of the features that the person has selected, by layer.
-    pub selection: Vec<(LayerId, Vec<u32>)>,
+    pub selection: Selection,
 }
 
-/// A layer's data as a step saw it.
+/// A layer as a step saw it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Read {
     pub id: LayerId,
     pub name: String,
     pub revision: Hash,
+    /// If the step builds on it.
+    pub style: Option<Style>,
 }
 
 impl Read {
     pub fn holds_in(&self, project: &Project) -> bool {
-        project.layer(&self.id).is_some_and(|layer| layer.data.revision() == self.revision)
+        let has_style = |layer: &Layer| self.style.as_ref().is_none_or(|style| *style == layer.style);
+        project.layer(&self.id).is_some_and(|layer| layer.data.revision() == self.revision && has_style(layer))
     }
 }
 
@@ -37,6 +42,7 @@ pub struct Scope<'a> {
     promised: &'a [String],
     earlier_reads: &'a [Read],
     pub(crate) reads: Vec<Read>,
+    pub(crate) selection: Selection,
     pub(crate) awaits: Option<String>,
     pub(crate) promises: Vec<String>,
     pub(crate) destructive: bool,
@@ -52,6 +58,7 @@ impl<'a> Scope<'a> {
             promised: &[],
             earlier_reads: &[],
             reads: Vec::new(),
+            selection: Vec::new(),
             awaits: None,
             promises: Vec::new(),
             destructive: false,
@@ -82,8 +89,25 @@ impl<'a> Scope<'a> {
             None => self.project.find(name)?,
         };
         name.clone_from(&layer.name);
-        self.reads.push(Read { id: layer.id.clone(), name: layer.name.clone(), revision: layer.data.revision() });
+        self.reads.push(Read {
+            id: layer.id.clone(),
+            name: layer.name.clone(),
+            revision: layer.data.revision(),
+            style: None,
+        });
         Ok(layer.clone())
+    }
+
+    /// Makes the step stale if the layer, which it has found already, is restyled before Apply.
+    pub fn read_style(&mut self, layer: &Layer) {
+        for read in self.reads.iter_mut().filter(|read| read.id == layer.id) {
+            read.style = Some(layer.style.clone());
+        }
+    }
+
+    /// Keeps what is selected in the layer now for the step's job, whatever is selected by then.
+    pub fn read_selection(&mut self, layer: &Layer) {
+        self.selection.extend(self.environment.selection.iter().filter(|(id, _)| *id == layer.id).cloned());
     }
 
     /// Claims the name of a layer to write. With `replace` it may be an existing layer's, and overwriting one that

@@ -1,4 +1,4 @@
-use crate::{Job, Outcome, Read, Report, Scope, schema};
+use crate::{Job, Outcome, Read, Report, Scope, Selection, schema};
 use alidade_message::{Error, Message, Result, msg};
 use alidade_project::Project;
 use schemars::JsonSchema;
@@ -83,6 +83,7 @@ pub struct Prepared {
     pub safety: Safety,
     pub summary: Message,
     pub reads: Vec<Read>,
+    pub selection: Selection,
     /// The layer that it cannot be previewed without, and that an earlier step will write only on Apply.
     pub awaits: Option<String>,
     pub promises: Vec<String>,
@@ -149,6 +150,7 @@ impl Definition {
             safety: if scope.destructive { Safety::Destructive } else { self.safety },
             summary,
             reads: scope.reads,
+            selection: scope.selection,
             awaits: scope.awaits,
             promises: scope.promises,
         })

@@ -111,8 +111,11 @@ impl Session {
 
     /// Prepares and runs `steps[at]` on the project as the steps before it leave it.
     fn run_again(&mut self, steps: &[Step], at: usize, purpose: Purpose) {
-        let (old, draft, environment) =
-            (&steps[at], batch::replay(&steps[..at], self.history.project()), self.environment());
+        let (old, draft, environment) = (
+            &steps[at],
+            batch::replay(&steps[..at], self.history.project()),
+            self.environment(&steps[at].call.selection),
+        );
         let applied: &Project = &self.history.project().clone();
         let scope = Scope::new(applied, Actor::Agent, &environment)
             .in_draft(&draft.project, &draft.promised)

@@ -48,7 +48,7 @@ impl Session {
             return Err(self.unknown_tool(&call.name));
         };
         self.offer().check(tool)?;
-        let (draft, environment) = (self.draft(), self.environment());
+        let (draft, environment) = (self.draft(), self.environment(&self.viewpoint.selection));
         let scope =
             Scope::new(self.history.project(), Actor::Agent, &environment).in_draft(&draft.project, &draft.promised);
         Ok((tool, tool.prepare(call.args()?, scope)?))

@@ -32,7 +32,7 @@ use crate::{Effect, Input, Outbox, Ticket};
 use alidade_llm::{Endpoint, Learned};
 use alidade_message::{Message, Result, error};
 use alidade_project::{History, Project, Snapshot};
-use alidade_tools::{Environment, JobRequest, OutputFile, Prepared};
+use alidade_tools::{Environment, JobRequest, OutputFile, Prepared, Selection};
 use std::collections::{BTreeMap, VecDeque};
 
 /// How many of the person's doings the model is told of.
@@ -267,17 +267,17 @@ impl Session {
         Offer { settings: &self.settings, mode: self.run.mode, has_map: self.viewpoint.bbox.is_some(), compact }
     }
 
-    fn environment(&self) -> Environment {
+    fn environment(&self, selection: &Selection) -> Environment {
         Environment {
             model_url: self.settings.model.as_ref().map(|endpoint| endpoint.base_url.clone()),
             searxng_url: self.settings.searxng_url.clone(),
-            selection: self.viewpoint.selection.clone(),
+            selection: selection.clone(),
         }
     }
 
     fn job(&self, call: &Prepared, step: u32, project: Snapshot, rehearsal: bool) -> Box<JobRequest> {
         let (tool, args) = (call.tool.clone(), call.args.clone());
-        Box::new(JobRequest { tool, args, project, step, rehearsal, environment: self.environment() })
+        Box::new(JobRequest { tool, args, project, step, rehearsal, environment: self.environment(&call.selection) })
     }
 
     /// Takes out the endpoint's key, and whatever else looks like a secret.

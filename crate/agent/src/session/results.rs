@@ -5,7 +5,7 @@ use crate::batch::Step;
 use crate::conversation::Entry;
 use crate::protocol::Item;
 use crate::shorten::shorten;
-use alidade_llm::{Image, Said};
+use alidade_llm::{Image, Said, is_secret_field};
 use alidade_message::{Error, Result, error, list, msg};
 use alidade_project::{Hash, Receipt};
 use alidade_tools::{Prepared, Report, ResultTable, Skill, skill_of, skills};
@@ -125,7 +125,7 @@ impl Session {
             &mut result,
             self.window().map_or(LONGEST_RESULT, |window| (window as usize / 2).clamp(1000, LONGEST_RESULT)),
         );
-        let mut result = self.redacted(result.into());
+        let mut result = self.redacted("", result.into());
         let skill = asked_for.or_else(|| skill_of(&call.name));
         let skill =
             skill.filter(|skill| skill.name != Skill::ALWAYS && !self.conversation.skills().contains(&skill.name));
@@ -162,12 +162,22 @@ impl Session {
         Some(table)
     }
 
-    /// Text by text, so that the result stays valid JSON whatever is taken out.
-    fn redacted(&self, value: Value) -> Value {
+    /// Cell by cell, so that the result stays valid JSON whatever is taken out. `field` is what the value is of: a
+    /// password looks like any other word, and only the name of its field gives it away.
+    fn redacted(&self, field: &str, value: Value) -> Value {
         match value {
-            Value::String(text) => self.redact(&text).into(),
-            Value::Array(items) => items.into_iter().map(|item| self.redacted(item)).collect(),
-            Value::Object(members) => members.into_iter().map(|(name, member)| (name, self.redacted(member))).collect(),
+            Value::String(text) if !is_secret_field(field, &text) => self.redact(&text).into(),
+            Value::Number(number) if !is_secret_field(field, &number.to_string()) => number.into(),
+            Value::String(_) | Value::Number(_) => "[redacted]".into(),
+            Value::Array(items) => items.into_iter().map(|item| self.redacted(field, item)).collect(),
+            Value::Object(mut members) => {
+                let columns = members.get("columns").cloned().unwrap_or_default();
+                let rows = members.get_mut("rows").and_then(Value::as_array_mut).into_iter().flatten();
+                for (place, cell) in rows.filter_map(Value::as_array_mut).flat_map(|row| row.iter_mut().enumerate()) {
+                    *cell = self.redacted(columns[place].as_str().unwrap_or_default(), cell.take());
+                }
+                members.into_iter().map(|(name, member)| (name.clone(), self.redacted(&name, member))).collect()
+            }
             other => other,
         }
     }

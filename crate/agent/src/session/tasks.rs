@@ -101,7 +101,10 @@ impl Session {
     }
 
     fn prepare_task(&self, tool: &Definition, args: Value) -> Result<Prepared> {
-        tool.prepare(args, Scope::new(self.history.project(), Actor::Person, &self.environment()))
+        tool.prepare(
+            args,
+            Scope::new(self.history.project(), Actor::Person, &self.environment(&self.viewpoint.selection)),
+        )
     }
 
     fn travel(&mut self, back: bool) {

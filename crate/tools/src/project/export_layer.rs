@@ -67,6 +67,9 @@ impl Tool for ExportLayer {
         if args.members.as_ref().is_some_and(|members| !members.is_empty()) && format != Format::GeoJson {
             bail!("invalid_arguments", "Only GeoJSON has a place for \"members\".");
         }
+        if args.selected == Some(true) {
+            scope.read_selection(&layer);
+        }
         Ok(match args.selection(&layer, scope.environment)? {
             None => msg!("Export \"{layer}\" to {file}", layer = &layer.name, file = file),
             Some(ids) => msg!(

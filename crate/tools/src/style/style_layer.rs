@@ -19,6 +19,7 @@ impl Tool for StyleLayer {
     fn prepare(args: &mut Args, scope: &mut Scope) -> Result<Message> {
         with_suggestion(Self::NAME, args, |args| {
             let layer = correcting::layer(scope, &mut args.layer)?;
+            scope.read_style(&layer);
             args.settle(&layer)
         })?;
         let (layer, field) = (&args.layer, args.field.as_deref().unwrap_or_default());

@@ -1,0 +1,188 @@
+//! Rules that hold for every tool and algorithm. A new one joins by itself: its calls are made from its schema, and
+//! the tests fail if none of them works.
+
+use crate::host::{Host, PLANTED, send, settings};
+use alidade_agent::protocol::{Command, Item, Settings, Status, Viewpoint};
+use alidade_gis::algorithms::ALGORITHMS;
+use alidade_project::{Actor, Edit, Hash, LayerData, Project};
+use alidade_tools::{Definition, Environment, JobRequest, Outcome, Safety, Scope, Verdict, all_tools, flat_schema};
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+/// These need a host with a network or an interpreter. `tests/node` holds them to the same rules.
+const NEED_A_HOST: [&str; 3] = ["search_web", "fetch_page", "run_script"];
+
+/// What might go in an argument of this name, with a wrong value among the right ones.
+fn guesses(name: &str, schema: &Value) -> Vec<Value> {
+    if let Some(options) = schema["enum"].as_array() {
+        return options.clone();
+    }
+    let texts: &[&str] = match (schema["type"].as_str().unwrap_or("object"), name) {
+        ("boolean", _) => return vec![true.into(), false.into()],
+        ("number" | "integer", _) => return vec![1.into(), 2.into()],
+        ("array", _) => return guesses(name, &schema["items"]).into_iter().map(|item| json!([item])).collect(),
+        ("object", _) => return calls_for(schema),
+        (_, "layer" | "points" | "overlay" | "target") => &["wells", "zones"],
+        (_, "where" | "having") => &["depth > 100000", "people > 100000", "name > 5", "CAST(name AS INTEGER) IS NULL"],
+        (_, "select") => &["name", "max(depth)", "ST_X(geometry)", "zone"],
+        (_, "file_name") => &["out.csv", "out.geojson"],
+        (_, "color" | "colors" | "outline") => &["#123456"],
+        (_, "name") => &["style", "fresh"],
+        (_, "url") => &["https://example.org/"],
+        _ => &["name", "depth", "zone", "people"],
+    };
+    texts.iter().map(|&text| text.into()).collect()
+}
+
+/// Each mix of the required arguments, alone and with each one of the optional ones.
+fn calls_for(schema: &Value) -> Vec<Value> {
+    let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+    let with = |calls: &[Value], (name, inner): (&String, &Value)| -> Vec<Value> {
+        let set = |call: &Value, guess: Value| {
+            let mut call = call.clone();
+            call[name] = guess;
+            call
+        };
+        calls.iter().flat_map(|call| guesses(name, inner).into_iter().map(|guess| set(call, guess))).collect()
+    };
+    let arguments = || schema["properties"].as_object().into_iter().flatten();
+    let bare = arguments()
+        .filter(|(name, _)| is_required(name))
+        .fold(vec![json!({})], |calls, argument| with(&calls, argument));
+    let fuller = arguments().filter(|(name, _)| !is_required(name)).flat_map(|argument| with(&bare, argument));
+    fuller.chain(bare.clone()).collect()
+}
+
+/// A name for each tool and algorithm, with the calls to try.
+fn subjects() -> Vec<(&'static str, &'static Definition, Vec<Value>)> {
+    let mut subjects = Vec::new();
+    for tool in all_tools() {
+        if tool.name != "run_algorithm" {
+            subjects.push((tool.name, tool, calls_for(&tool.schema())));
+            continue;
+        }
+        for algorithm in ALGORITHMS {
+            let call = |params| json!({ "algorithm": algorithm.name, "params": params });
+            subjects.push((
+                algorithm.name,
+                tool,
+                calls_for(&flat_schema(algorithm.schema)).into_iter().map(call).collect(),
+            ));
+        }
+    }
+    subjects
+}
+
+/// Has the model make a call, the person agree to everything, and the model hear how it went.
+fn try_call(host: &mut Host, tool: &Definition, args: &Value) -> bool {
+    let mut run = host.run(send("Work", None), &[json!([tool.name, args])]);
+    let worked = !host.items.iter().flatten().any(|item| matches!(item, Item::Call { error: Some(_), .. }));
+    if let Some(approval) = run.approval {
+        run = host.run(Command::Approve(approval.id), &[]);
+    }
+    if run.status == Status::AwaitingApply {
+        host.run(Command::Apply { confirm: run.batch.iter().map(|step| step.id.clone()).collect(), only: None }, &[]);
+    }
+    host.run(send("And?", None), &[]);
+    worked
+}
+
+fn planted_in(requests: &[Value]) -> Option<&'static str> {
+    let sent = Value::from(requests).to_string();
+    PLANTED.into_iter().find(|planted| sent.contains(planted))
+}
+
+fn host_with(send_values: bool) -> Host {
+    let mut host = Host::with_layers(Settings { send_values, ..settings() });
+    let selection = vec![(host.state().project.layers[1].id.clone(), vec![1])];
+    host.command(Command::Look(Viewpoint { bbox: Some([10.4817, 50.6293, 11.4817, 51.6293]), selection }));
+    let args = json!({ "layer": "wells", "where": "name = 'Zebulon 3'" });
+    host.ask(Command::Call { tool: "delete_features".into(), args }, &mut || unreachable!()).unwrap();
+    host
+}
+
+#[test]
+fn with_values_off_no_planted_value_reaches_the_model_through_any_tool() {
+    let mut host = host_with(false);
+    let start = host.state().project.clone();
+    for (name, tool, calls) in subjects() {
+        let mut worked = false;
+        for args in &calls {
+            worked |= try_call(&mut host, tool, args);
+            assert_eq!(planted_in(&host.requests), None, "{name} {args}");
+            host.requests.clear();
+            host.ask(Command::Rewind(0), &mut || unreachable!()).unwrap();
+            assert_eq!(host.state().project, start);
+        }
+        // The last three need a batch, or the picture that is withheld.
+        let is_excused =
+            NEED_A_HOST.contains(&name) || ["withdraw_step", "request_apply", "render_map"].contains(&name);
+        assert!(worked || is_excused, "no call to {name} worked, so teach `guesses` its arguments");
+    }
+}
+
+#[test]
+fn with_values_on_the_same_search_finds_them() {
+    let mut host = host_with(true);
+    host.run(send("Work", None), &[json!(["sample_features", { "layer": "wells" }])]);
+    assert_eq!(planted_in(&host.requests), Some("Zebulon"));
+}
+
+/// Ways for a step to end with less than it was asked for: what it reports, and what the project then holds.
+fn sabotaged(outcome: &Outcome, before: &Project, after: &Project) -> Vec<(Outcome, Project)> {
+    let nothing = Outcome { report: outcome.report.clone(), ..Outcome::default() };
+    let mut cases = vec![(nothing, before.clone())];
+    if !outcome.edits.is_empty() {
+        cases.push((outcome.clone(), before.clone()));
+    }
+    let damages: [fn(&mut LayerData); 3] =
+        [|data| data.rows += 1, |data| data.ids = Hash::of(b"other"), |data| data.geometry = None];
+    for id in outcome.edits.iter().filter(|edit| edit.data().is_some()).filter_map(Edit::layer) {
+        cases.push((outcome.clone(), after.with(&[Edit::RemoveLayer(id.clone())]).unwrap()));
+        for damage in damages {
+            let mut project = after.clone();
+            damage(&mut Rc::make_mut(project.layers.iter_mut().find(|layer| layer.id == *id).unwrap()).data);
+            cases.push((outcome.clone(), project));
+        }
+    }
+    if !outcome.files.is_empty() {
+        let mut emptied = outcome.clone();
+        emptied.files.iter_mut().for_each(|file| file.size = 0);
+        cases.push((emptied, after.clone()));
+    }
+    cases
+}
+
+#[test]
+fn no_writing_tool_answers_done_to_a_sabotaged_result() {
+    let mut host = Host::with_layers(settings());
+    let (before, environment) = (host.state().project.clone(), Environment::default());
+    for (name, tool, calls) in
+        subjects().into_iter().filter(|(name, tool, _)| tool.safety != Safety::Read && !NEED_A_HOST.contains(name))
+    {
+        let mut confirmed = 0;
+        for args in calls {
+            let Ok(call) = tool.prepare(args, Scope::new(&before, Actor::Agent, &environment)) else { continue };
+            let (tool_name, args, project) = (call.tool, call.args.clone(), before.clone());
+            let job = JobRequest {
+                tool: tool_name,
+                args,
+                project,
+                step: 99,
+                rehearsal: false,
+                environment: environment.clone(),
+            };
+            let Ok(outcome) = host.compute(&job) else { continue };
+            let after = before.with(&outcome.edits).unwrap();
+            // A call that asks for what is so already cannot be cheated of it.
+            if after == *before && outcome.files.is_empty() {
+                continue;
+            }
+            confirmed += usize::from(tool.confirm(&call.args, &outcome, &after) == Verdict::Done);
+            for (outcome, project) in sabotaged(&outcome, &before, &after) {
+                assert_ne!(tool.confirm(&call.args, &outcome, &project), Verdict::Done, "{name} {}", call.args);
+            }
+        }
+        assert!(confirmed > 0, "no honest call to {name} was confirmed, so teach `guesses` its arguments");
+    }
+}

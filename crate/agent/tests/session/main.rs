@@ -1,0 +1,6 @@
+//! The session under a host that is played by the test, so that every order of events can be tried.
+
+mod chaos;
+mod every_tool;
+mod host;
+mod stored;
