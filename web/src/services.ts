@@ -1,11 +1,15 @@
 // What a job can ask for with `Job::ask`.
 
 import { refusal } from "./errors.ts";
-import { loadAsset } from "./platform.ts";
+import type * as html from "./on-demand/html.ts";
+import { loadAsset, loadOnDemand } from "./platform.ts";
+import { quickjsService } from "./script/interpreter.ts";
 
 /** Served in the worker. Any other service is the main thread's, and is refused unless the call was approved. */
 export const workerServices: Record<string, (request: unknown, attachments: Blob[]) => Promise<Uint8Array>> = {
   epsg: () => loadAsset("epsg"),
+  html: async (request) => (await loadOnDemand<typeof html>("html")).htmlService(request as html.HtmlNeed),
+  quickjs: quickjsService,
 
   async file(place, attachments) {
     const file = attachments[place as number];

@@ -4,6 +4,7 @@ import { type Bindings, instantiate, type Worker as Core } from "../generated/co
 import type { Need } from "../generated/protocol.ts";
 import { crash, fromThrown } from "./errors.ts";
 import { parentPort, type Port } from "./platform.ts";
+import { interpreter } from "./script/interpreter.ts";
 import { workerServices } from "./services.ts";
 import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./threads/messages.ts";
 
@@ -84,7 +85,7 @@ void parentPort().then((parent) => {
     const message = received as ToWorker;
     switch (message.type) {
       case "start":
-        started = instantiate(message.module).then((bindings) => ({ bindings, core: new bindings.Worker() }));
+        started = instantiate(message.module).then((bindings) => ({ bindings, core: new bindings.Worker(interpreter) }));
         return;
       case "given":
         return asking?.resolve(message.value);

@@ -1,4 +1,4 @@
-use crate::{Environment, Report, registry};
+use crate::{Environment, Interpreter, Report, registry};
 use alidade_gis::crs;
 use alidade_message::{Result, error};
 use alidade_project::{Chunks, Crs, Edit, Hash, Layer, LayerData, LayerId, Project, Select, Snapshot, Style, Table};
@@ -73,6 +73,7 @@ pub enum Attempt {
 #[derive(Default)]
 pub struct Workbench {
     pub chunks: Chunks,
+    pub interpreter: Option<Box<dyn Interpreter>>,
     answers: Vec<(Need, Result<Rc<Vec<u8>>>)>,
 }
 
@@ -89,6 +90,7 @@ impl Workbench {
             environment: &request.environment,
             chunks: &mut self.chunks,
             progress,
+            interpreter: self.interpreter.as_deref(),
             step: request.step,
             answers: &self.answers,
             needs: Vec::new(),
@@ -116,6 +118,7 @@ pub struct Job<'a> {
     pub environment: &'a Environment,
     pub chunks: &'a mut Chunks,
     pub progress: &'a dyn Fn(f64),
+    pub(crate) interpreter: Option<&'a dyn Interpreter>,
     step: u32,
     answers: &'a [(Need, Result<Rc<Vec<u8>>>)],
     needs: Vec<Need>,
@@ -141,6 +144,15 @@ impl Job<'_> {
             self.needs.push(need);
         }
         Err(error!("not_yet", "The job is waiting for {service}.", service = service))
+    }
+
+    /// How many different things this job has had from a service, over all its attempts.
+    pub(crate) fn times_answered(&self, service: &str) -> usize {
+        self.answers.iter().filter(|(need, _)| need.service == service).count()
+    }
+
+    pub(crate) fn has_written(&self, layer: &str) -> bool {
+        self.outcome.wrote(layer, &self.project).is_some()
     }
 
     /// Whether this attempt will be thrown away, so that there is no point in going on.

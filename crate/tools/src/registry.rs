@@ -9,6 +9,7 @@ const PUBLIC: &[&[Definition]] = &[
     crate::edit::TOOLS,
     crate::layers::TOOLS,
     crate::project::TOOLS,
+    crate::script::TOOLS,
     crate::web::TOOLS,
     crate::processing::TOOLS,
     // One row a line keeps changes to this list apart.

@@ -13,6 +13,8 @@ pub struct Environment {
     pub model_url: Option<String>,
     pub searxng_url: Option<String>,
     pub selection: Selection,
+    /// Whether values are kept from the model.
+    pub withholds_values: bool,
 }
 
 /// A layer as a step saw it.

@@ -5,6 +5,7 @@ mod address;
 mod database;
 mod fetch;
 mod host;
+mod script;
 mod storage;
 mod worker;
 

@@ -1,5 +1,6 @@
 //! A worker's side: it attempts a job, and says what it lacks or what came of it.
 
+use crate::script::Sandboxes;
 use crate::{from_json, thrown, to_json};
 use alidade_gis::view::{View, ViewRequest};
 use alidade_message::Result;
@@ -43,8 +44,10 @@ fn pair(name: &str, bytes: &[u8]) -> Array {
 #[wasm_bindgen]
 impl Worker {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Worker {
-        Worker::default()
+    pub fn new(sandboxes: Sandboxes) -> Worker {
+        let mut worker = Worker::default();
+        worker.bench.interpreter = Some(Box::new(sandboxes));
+        worker
     }
 
     /// Throws a `Failure` as JSON if the chunk is damaged.

@@ -104,6 +104,7 @@ class Writer {
 
   /** Written even if no text follows, as an empty cell has to be. */
   mark(mark: string): void {
+    this.gap(" ");
     this.write(mark);
     this.gap(" ");
   }

@@ -272,6 +272,7 @@ impl Session {
             model_url: self.settings.model.as_ref().map(|endpoint| endpoint.base_url.clone()),
             searxng_url: self.settings.searxng_url.clone(),
             selection: selection.clone(),
+            withholds_values: !self.settings.send_values,
         }
     }
 

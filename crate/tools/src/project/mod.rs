@@ -1,7 +1,7 @@
 //! Files in and out.
 
 mod export_layer;
-mod file_name;
+pub(crate) mod file_name;
 mod import_files;
 
 use crate::Definition;

@@ -1,0 +1,1 @@
+export { newSandbox } from "../script/sandbox.ts";
