@@ -1,21 +1,15 @@
 // What the prompts cost on the sample project, in bytes on the wire.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { sampleFolder } from "../support/browser.mjs";
 import { attachMap, buffer, call, calls, DIALECTS, scripted, toolNames } from "../support/project.mjs";
-
-const read = (name) => readFileSync(join(sampleFolder, name));
-const sample = () => ["counties.geojson", "unemployment.csv", "airports.csv"].map((name) => new File([read(name)], name));
-const REQUEST = "How many airports does each county have? Colour the counties by it and draw 50 km round the airports in Alaska";
+import { MAIN_REQUEST, sampleFiles } from "../support/sample.mjs";
 
 for (const dialect of DIALECTS) {
   test(`${dialect}: the first request is at most 12 KB, and load skill, buffer, answer 64 KB in all`, async (t) => {
     const turns = [calls(call("load_skill", { name: "processing" })), calls(buffer("airports", "rings", 5000)), { text: "Ready." }];
-    const { project, agent, requests } = await scripted(t, turns, { dialect, files: sample() });
+    const { project, agent, requests } = await scripted(t, turns, { dialect, files: sampleFiles() });
     await attachMap(project);
-    assert.equal((await agent.send(REQUEST)).status, "awaiting_apply");
+    assert.equal((await agent.send(MAIN_REQUEST)).status, "awaiting_apply");
     const total = requests.reduce((sum, { bytes }) => sum + bytes, 0);
     t.diagnostic(`first ${requests[0].bytes} bytes, all three ${total}`);
     assert.ok(requests[0].bytes <= 12_000 && total <= 64_000);
@@ -23,9 +17,9 @@ for (const dialect of DIALECTS) {
 }
 
 test("under 16k tokens of window, the first request is at most 6 KB and offers only what a run needs", async (t) => {
-  const { project, agent, requests } = await scripted(t, [{ text: "Ready." }], { files: sample(), model: { contextWindow: 8192 } });
+  const { project, agent, requests } = await scripted(t, [{ text: "Ready." }], { files: sampleFiles(), model: { contextWindow: 8192 } });
   await attachMap(project);
-  await agent.send(REQUEST);
+  await agent.send(MAIN_REQUEST);
   t.diagnostic(`${requests[0].bytes} bytes`);
   assert.ok(requests[0].bytes <= 6000);
   assert.deepEqual(toolNames(requests[0]), ["load_skill", "describe_layer", "query_layer"]);

@@ -78,10 +78,13 @@ impl Offer<'_> {
             all_tools().filter(|tool| skill_of(tool.name).is_none() && (writes || !BATCH_TOOLS.contains(&tool.name)));
         let offered =
             of_loop.chain(of_skills).filter(|tool| (tool.essential || !self.compact) && self.check(tool).is_ok());
-        let spec = |tool: &Definition| ToolSpec {
-            name: tool.name.into(),
-            description: tool.description.into(),
-            schema: tool.schema(),
+        let spec = |tool: &Definition| {
+            let mut schema = tool.schema();
+            if tool.name == "load_skill" {
+                // A server that holds the model to the schema then leaves it no other name to make up.
+                schema["properties"]["name"]["enum"] = self.skills().map(|skill| skill.name).collect();
+            }
+            ToolSpec { name: tool.name.into(), description: tool.description.into(), schema }
         };
         offered.map(spec).collect()
     }
