@@ -97,7 +97,7 @@ const own = css`
     height: 14px;
     border: 1.5px dashed var(--text);
     border-radius: 4px;
-    background: #858b9488;
+    background: #9aa0a988;
   }
   .key.removed {
     border-color: #d0382c;

@@ -18,8 +18,8 @@ interface Packed {
 export const FIRST_LABEL_LAYER = "basemap-cities";
 
 const palettes = {
-  light: { water: "#cfdfe8", land: "#f7f6f2", border: "#b9b4ae", region: "#dcd8d1", label: "#4a505a", halo: "#ffffffcc" },
-  dark: { water: "#11161d", land: "#252a31", border: "#59616d", region: "#3a414b", label: "#c3c9d2", halo: "#14171ccc" },
+  light: { water: "#cfdfe8", land: "#f7f6f2", border: "#b9b4ae", region: "#dcd8d1", label: "#383e48", halo: "#ffffff" },
+  dark: { water: "#11161d", land: "#252a31", border: "#59616d", region: "#3a414b", label: "#e3e7ed", halo: "#14171c" },
 };
 
 const sources = ["land", "lakes", "borders", "regions", "countries", "cities"] as const;
@@ -84,8 +84,8 @@ function layers(dark: boolean): LayerSpecification[] {
     paint,
     ...more,
   });
-  const labels = (name: string, maxzoom: number, layout: object) => {
-    const paint = { "text-color": colors.label, "text-halo-color": colors.halo, "text-halo-width": 1.2 };
+  const labels = (name: string, maxzoom: number, opacity: number, layout: object) => {
+    const paint = { "text-color": colors.label, "text-halo-color": colors.halo, "text-halo-width": 1.3, "text-opacity": opacity };
     return layer(name, "symbol", paint, {
       maxzoom,
       filter: ["<=", ["get", "from"], ["+", ["zoom"], 0.9]],
@@ -105,7 +105,7 @@ function layers(dark: boolean): LayerSpecification[] {
     layer("regions", "line", { "line-color": fading(colors.region), "line-width": 0.8 }, { minzoom: 2, maxzoom: 9.5 }),
     layer("lakes", "fill", { "fill-color": fading(colors.water) }, { maxzoom: 9.5 }),
     layer("borders", "line", { "line-color": fading(colors.border), "line-width": 0.8 }, { maxzoom: 9.5 }),
-    labels("cities", 12, { "text-size": ["interpolate", ["linear"], ["zoom"], 3, 11, 9, 14] }),
-    labels("countries", 7, { "text-size": 10.5, "text-transform": "uppercase", "text-letter-spacing": 0.1, "text-max-width": 7 }),
+    labels("countries", 7, 0.6, { "text-size": 10.5, "text-transform": "uppercase", "text-letter-spacing": 0.1, "text-max-width": 7 }),
+    labels("cities", 12, 1, { "text-size": ["interpolate", ["linear"], ["zoom"], 3, 11, 9, 14] }),
   ] as LayerSpecification[];
 }

@@ -5,8 +5,10 @@ import type { Coloring, Layer } from "../../../generated/protocol.ts";
 /** `draft` is grey, `removed` is what Apply would take away, and `picked` rings the feature that was clicked. */
 export type Look = "own" | "draft" | "removed" | "picked";
 
-const DRAFT_GREY = "#858b94";
+const DRAFT_GREY = "#9aa0a9";
 const REMOVED_RED = "#d0382c";
+/** In a layer of up to this many rows, specks are seldom packed so tight that outlines would blot them out. */
+const MOST_OUTLINED_ROWS = 12_000;
 
 /** The colour of each class of a tile. The last is for other values and nulls. */
 export function classColors(coloring: Coloring, look: Look = "own"): string[] {
@@ -16,8 +18,8 @@ export function classColors(coloring: Coloring, look: Look = "own"): string[] {
       ? [coloring.graduated.colors, coloring.graduated.no_data]
       : [coloring.categorised.categories.map(({ color }) => color), coloring.categorised.other];
   if (look !== "draft") return [...colors, other];
-  const grey = (place: number) => Math.round(222 - (160 * place) / Math.max(1, colors.length - 1));
-  return [...colors.map((_, place) => `rgb(${grey(place)}, ${grey(place) + 2}, ${grey(place) + 6})`), "#f8f8f8"];
+  const grey = (place: number) => Math.round(228 - (140 * place) / Math.max(1, colors.length - 1));
+  return [...colors.map((_, place) => `rgb(${grey(place)}, ${grey(place) + 2}, ${grey(place) + 6})`), "#fcfcfc"];
 }
 
 /** Whether any row may hold points, lines and polygons. */
@@ -37,6 +39,7 @@ export function mapLayers(source: string, layer: Layer, look: Look, dark: boolea
   return [
     areas && over("specks", "specks", "fill", paint.speck),
     areas && over("areas", "areas", "fill", paint.area),
+    areas && layer.data.rows <= MOST_OUTLINED_ROWS && over("speck-outlines", "specks", "line", paint.speckOutline),
     areas && over("outlines", "areas", "line", paint.outline),
     // A polygon too thin to have an inside comes as a line.
     (lines || areas) && over("lines", "lines", "line", lines ? paint.line : { ...paint.line, "line-width": 1 }),
@@ -54,24 +57,26 @@ function styled(layer: Layer, look: Look, dark: boolean) {
   const draft = look === "draft";
   const many = layer.data.rows > 1000;
   const dashes = draft && plain ? { "line-dasharray": [3, 2] } : {};
-  const fill = opacity ?? (plain ? (draft ? 0.45 : 0.25) : 0.88);
+  const fill = opacity ?? (plain ? (draft ? 0.5 : 0.18) : draft ? 0.96 : 0.92);
+  const edge = {
+    "line-color": draft ? (plain ? ink : "#70767f") : (outline ?? (plain ? color : paper)),
+    "line-width": many ? byZoom(3, 0.35, 9, 1.2) : plain ? byZoom(2, 0.8, 6, 1.5) : 0.8,
+    "line-opacity": outline ? 1 : !plain ? 0.45 : many ? byZoom(3, 0.5, 8, 0.9) : 0.9,
+  };
+  // Where specks have no outline to carry a plain colour, their fill has to.
+  const speckFill = layer.data.rows > MOST_OUTLINED_ROWS ? (opacity ?? Math.max(fill, 0.4)) : fill;
   return {
-    // With no outline to carry the colour, the fill has to.
-    speck: { "fill-color": color, "fill-opacity": Math.max(fill, opacity ?? 0.6), "fill-antialias": false },
-    area: { "fill-color": color, "fill-opacity": fill, "fill-antialias": false },
-    outline: {
-      "line-color": draft ? (plain ? ink : DRAFT_GREY) : (outline ?? (plain ? color : paper)),
-      "line-width": many ? byZoom(3, 0.35, 9, 1.2) : plain ? 1.3 : 0.8,
-      "line-opacity": plain || outline ? 0.9 : 0.6,
-      ...dashes,
-    },
+    speck: { "fill-color": color, "fill-opacity": speckFill, "fill-antialias": false },
+    speckOutline: { ...edge, ...(!plain && { "line-opacity": 0 }) },
+    area: { "fill-color": draft && plain ? (dark ? DRAFT_GREY : "#c6cad0") : color, "fill-opacity": fill, "fill-antialias": false },
+    outline: { ...edge, ...dashes },
     line: { "line-color": color, "line-width": size ?? (many ? byZoom(4, 1, 14, 2) : 2), "line-opacity": opacity ?? 1, ...dashes },
     point: {
       "circle-color": color,
       "circle-radius": radius(layer),
       "circle-opacity": opacity ?? 0.92,
       "circle-stroke-color": draft ? ink : (outline ?? paper),
-      "circle-stroke-width": many ? byZoom(3, 0.4, 9, 1) : 1,
+      "circle-stroke-width": byZoom(3, many ? 0.4 : 0.7, 9, 1),
       "circle-stroke-opacity": opacity ?? 0.9,
     },
   };
@@ -85,6 +90,7 @@ function marked(layer: Layer, look: Look, dark: boolean) {
   return {
     speck: { "fill-color": color, "fill-opacity": 0.6, "fill-antialias": false },
     area: { "fill-color": veil, "fill-opacity": removed ? 0.75 : 0.15, "fill-antialias": false },
+    speckOutline: { ...line, "line-width": removed ? 0.5 : 2.5 },
     outline: line,
     line: { ...line, "line-width": (layer.style.size ?? 2) + 1 },
     point: {
@@ -98,7 +104,7 @@ function marked(layer: Layer, look: Look, dark: boolean) {
 }
 
 function radius({ style, data }: Layer) {
-  return style.size ?? (data.rows > 1000 ? byZoom(3, 2.2, 12, 5) : byZoom(2, 3.5, 10, 6));
+  return style.size ?? (data.rows > 200 ? byZoom(2, 1.9, 12, 5) : byZoom(2, 4, 10, 6));
 }
 
 function byZoom(...stops: number[]) {
