@@ -11,7 +11,8 @@ import { drawn } from "../support/editor.mjs";
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 const fixed = (degrees) => Number(degrees.toFixed(5));
-const feature = (type, coordinates, value) => JSON.stringify({ type: "Feature", properties: { value }, geometry: { type, coordinates } });
+const feature = (type, coordinates, value) =>
+  JSON.stringify({ type: "Feature", properties: { value }, geometry: { type, coordinates } });
 
 /** Round 300 towns of every size. */
 function points() {
@@ -19,7 +20,11 @@ function points() {
   return Array.from({ length: 1_000_000 }, () => {
     const [x, y, spread] = towns[Math.floor(random() * towns.length)];
     const [far, angle] = [spread * Math.sqrt(-Math.log(random())), random() * 2 * Math.PI];
-    return feature("Point", [fixed(x + far * Math.cos(angle)), fixed(y + far * Math.sin(angle))], Math.floor(random() * 100));
+    return feature(
+      "Point",
+      [fixed(x + far * Math.cos(angle)), fixed(y + far * Math.sin(angle))],
+      Math.floor(random() * 100),
+    );
   });
 }
 
@@ -27,9 +32,24 @@ function points() {
 function polygons() {
   return Array.from({ length: 200_000 }, (_, at) => {
     const [column, row] = [at % 500, Math.floor(at / 500)];
-    const corners = [[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1], [0, -2]];
-    const ring = corners.map(([x, y]) => [fixed(-122 + (2 * column + (row % 2) + x) * 0.048), fixed(26 + (3 * row + y) * 0.019)]);
-    return feature("Polygon", [ring], Math.round(50 + 20 * Math.sin(column / 30) + 20 * Math.cos(row / 25) + 10 * random()));
+    const corners = [
+      [0, -2],
+      [1, -1],
+      [1, 1],
+      [0, 2],
+      [-1, 1],
+      [-1, -1],
+      [0, -2],
+    ];
+    const ring = corners.map(([x, y]) => [
+      fixed(-122 + (2 * column + (row % 2) + x) * 0.048),
+      fixed(26 + (3 * row + y) * 0.019),
+    ]);
+    return feature(
+      "Polygon",
+      [ring],
+      Math.round(50 + 20 * Math.sin(column / 30) + 20 * Math.cos(row / 25) + 10 * random()),
+    );
   });
 }
 
@@ -40,9 +60,16 @@ async function measure(page, work) {
   await work();
   await drawn(page);
   const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
-  const scripts = await page.evaluate(() => window.longFrames.flatMap((frame) => frame.scripts.map((script) => script.toJSON())));
+  const scripts = await page.evaluate(() =>
+    window.longFrames.flatMap((frame) => frame.scripts.map((script) => script.toJSON())),
+  );
   const longest = (isMapLibre) =>
-    Math.round(Math.max(0, ...scripts.filter(({ sourceURL }) => /maplibre/.test(sourceURL) === isMapLibre).map(({ duration }) => duration)));
+    Math.round(
+      Math.max(
+        0,
+        ...scripts.filter(({ sourceURL }) => /maplibre/.test(sourceURL) === isMapLibre).map(({ duration }) => duration),
+      ),
+    );
   return { seconds, "longest script of ours, ms": longest(false), "of MapLibre, ms": longest(true) };
 }
 
@@ -63,11 +90,19 @@ try {
     await page.goto(editor.url);
     await drawn(page);
     await page.evaluate(() => {
-      new PerformanceObserver((list) => window.longFrames?.push(...list.getEntries())).observe({ type: "long-animation-frame" });
+      new PerformanceObserver((list) => window.longFrames?.push(...list.getEntries())).observe({
+        type: "long-animation-frame",
+      });
     });
     const view = page.locator("alidade-map-view");
     const pan = async () => {
-      for (const [zoom, x] of [[4, -100], [5, -96], [6, -92], [7, -90], [9, -89]]) {
+      for (const [zoom, x] of [
+        [4, -100],
+        [5, -96],
+        [6, -92],
+        [7, -90],
+        [9, -89],
+      ]) {
         await view.evaluate(({ map }, camera) => void map.jumpTo(camera), { zoom, center: [x, 38] });
         await drawn(page);
       }
@@ -82,14 +117,22 @@ try {
       imported = { seconds: Number(((performance.now() - start) / 1000).toFixed(1)) };
     });
     results[`${name}: of which import`] = imported;
-    results[`${name}: colour by a field`] = await measure(page, () => call("style_layer", { layer: name, field: "value" }));
+    results[`${name}: colour by a field`] = await measure(page, () =>
+      call("style_layer", { layer: name, field: "value" }),
+    );
     results[`${name}: five views`] = await measure(page, pan);
 
     if (process.argv.includes("--peer")) {
       await call("remove_layer", { layer: name });
       await view.evaluate(({ map }) => void map.jumpTo({ zoom: 3, center: [-100, 38] }));
-      const layer = { id: "peer", type: make === points ? "circle" : "fill", source: { type: "geojson", data: `${data.url}${name}.geojson` } };
-      results[`${name}, peer: load and draw`] = await measure(page, () => view.evaluate(({ map }, layer) => void map.addLayer(layer), layer));
+      const layer = {
+        id: "peer",
+        type: make === points ? "circle" : "fill",
+        source: { type: "geojson", data: `${data.url}${name}.geojson` },
+      };
+      results[`${name}, peer: load and draw`] = await measure(page, () =>
+        view.evaluate(({ map }, layer) => void map.addLayer(layer), layer),
+      );
       results[`${name}, peer: five views`] = await measure(page, pan);
     }
     await page.context().close();

@@ -15,16 +15,40 @@ const plots = JSON.stringify({
   type: "FeatureCollection",
   features: ["wheat", "<img src=x onerror=alert(1)>", null].map((crop, at) => {
     const [west, east] = [at / 10, (at + 1) / 10];
-    const ring = [[west, 23], [east, 23], [east, 23.1], [west, 23.1], [west, 23]];
-    return { type: "Feature", properties: { crop, yield: at * 10 }, geometry: { type: "Polygon", coordinates: [ring] } };
+    const ring = [
+      [west, 23],
+      [east, 23],
+      [east, 23.1],
+      [west, 23.1],
+      [west, 23],
+    ];
+    return {
+      type: "Feature",
+      properties: { crop, yield: at * 10 },
+      geometry: { type: "Polygon", coordinates: [ring] },
+    };
   }),
 });
 const centres = [0.05, 0.15, 0.25].map((longitude) => [longitude, 23.05]);
-const byYield = { layer: "plots", field: "yield", breaks: [5, 15], colors: ["#ff0000", "#00ff00", "#0000ff"], opacity: 1 };
-const primaries = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
+const byYield = {
+  layer: "plots",
+  field: "yield",
+  breaks: [5, 15],
+  colors: ["#ff0000", "#00ff00", "#0000ff"],
+  opacity: 1,
+};
+const primaries = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+];
 
 async function open(t, { url = server.url, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, reducedMotion: "reduce", ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1100, height: 640 },
+    reducedMotion: "reduce",
+    ...options,
+  });
   context.setDefaultTimeout(90_000);
   const errors = [];
   context.on("weberror", (error) => errors.push(error.error().message));
@@ -49,7 +73,10 @@ const button = (page, name) => page.getByRole("button", { name, exact: typeof na
 const isGrey = (color) => Math.max(...color) - Math.min(...color) < 12;
 
 function call(page, tool, args) {
-  return page.evaluate(([tool, args]) => document.querySelector("alidade-editor").project.call(tool, args), [tool, args]);
+  return page.evaluate(
+    ([tool, args]) => document.querySelector("alidade-editor").project.call(tool, args),
+    [tool, args],
+  );
 }
 
 function layers(page) {
@@ -95,7 +122,9 @@ test("a first visit offers the sample, whose map costs under 1.5 MB and is back 
   const page = await open(t);
   await button(page, "Try the sample project").click();
   await listed(page, ["airports", "unemployment", "counties"]);
-  await page.getByText("How many airports does each county have? Colour the counties by it and draw 50 km round").waitFor();
+  await page
+    .getByText("How many airports does each county have? Colour the counties by it and draw 50 km round")
+    .waitFor();
   await drawn(page);
 
   const own = [...server.served].filter((path) => !/[\\/]sample[\\/]/.test(path));
@@ -133,7 +162,14 @@ test("dropped features are drawn in their classes, and show their values as text
   await page.keyboard.press("Escape");
   await card.waitFor({ state: "detached" });
 
-  await call(page, "style_layer", { layer: "plots", field: "crop", values: ["wheat"], colors: ["#0000ff"], color: "#ff0000", opacity: 1 });
+  await call(page, "style_layer", {
+    layer: "plots",
+    field: "crop",
+    values: ["wheat"],
+    colors: ["#0000ff"],
+    color: "#ff0000",
+    opacity: 1,
+  });
   assert.deepEqual(await colorsAt(page, centres), [primaries[2], primaries[0], primaries[0]]);
   await button(page, "Hide plots").click();
   await button(page, "Show plots").waitFor();
@@ -164,7 +200,12 @@ test("layers are renamed, reordered, exported and removed, and all of it can be 
   await choose(page, "Actions for plots", "Remove");
   await listed(page, ["<b>deep</b>"]);
   await button(page, /^Undo: .*plots/).waitFor();
-  for (const names of [["<b>deep</b>", "plots"], ["plots", "<b>deep</b>"], ["<b>deep</b>", "plots"], ["wells", "plots"]]) {
+  for (const names of [
+    ["<b>deep</b>", "plots"],
+    ["plots", "<b>deep</b>"],
+    ["<b>deep</b>", "plots"],
+    ["wells", "plots"],
+  ]) {
     await page.keyboard.press("Control+z");
     await listed(page, names);
   }
@@ -176,7 +217,10 @@ test("an unclear file gets a question, and a broken one its cause", async (t) =>
   const page = await open(t);
   await button(page, "Choose files").waitFor();
   await dropFiles(page, { "broken.geojson": '{"type": "FeatureCollection",\n"features": [' });
-  await page.getByRole("alert").getByText(/broken\.geojson/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/broken\.geojson/)
+    .waitFor();
 
   await dropFiles(page, { "grid.csv": "name,x,y\na,1113194.9079,0\n" });
   await page.getByLabel("Coordinate system", { exact: false }).and(page.locator("input")).fill("EPSG:0");
@@ -190,13 +234,21 @@ test("an unclear file gets a question, and a broken one its cause", async (t) =>
   await button(page, "Swap them").click();
   await listed(page, ["tokyo", "grid"]);
   const places = (await layers(page)).map(({ bbox }) => bbox.slice(0, 2).map((degrees) => degrees.toFixed(4)));
-  assert.deepEqual(places, [["10.0000", "0.0000"], ["139.7000", "35.7000"]]);
+  assert.deepEqual(places, [
+    ["10.0000", "0.0000"],
+    ["139.7000", "35.7000"],
+  ]);
 });
 
 test("a draft is grey until it is applied, and the model sees it in colour without moving the map", async (t) => {
   const page = await openWithPlots(t);
   const pixel = await pixelOf(page, centres[0]);
-  const endpoint = await draft(t, page, { name: "style_layer", args: byYield }, { name: "render_map", args: { layer: "plots" } });
+  const endpoint = await draft(
+    t,
+    page,
+    { name: "style_layer", args: byYield },
+    { name: "render_map", args: { layer: "plots" } },
+  );
   const greys = await colorsAt(page, centres);
   assert.ok(greys.every(isGrey) && greys[0][0] > greys[1][0] && greys[1][0] > greys[2][0], String(greys));
   assert.deepEqual(await pixelOf(page, centres[0]), pixel);
@@ -205,8 +257,12 @@ test("a draft is grey until it is applied, and the model sees it in colour witho
   const seen = await page.evaluate(async (address) => {
     const image = await createImageBitmap(await (await fetch(address)).blob());
     const context = new OffscreenCanvas(3, 1).getContext("2d");
-    [1, 3, 5].forEach((sixth, at) => context.drawImage(image, (image.width * sixth) / 6, image.height / 2, 1, 1, at, 0, 1, 1));
-    return [0, 1, 2].map((at) => [...context.getImageData(at, 0, 1, 1).data.slice(0, 3)].map((level) => (level > 128 ? 255 : 0)));
+    [1, 3, 5].forEach((sixth, at) =>
+      context.drawImage(image, (image.width * sixth) / 6, image.height / 2, 1, 1, at, 0, 1, 1),
+    );
+    return [0, 1, 2].map((at) =>
+      [...context.getImageData(at, 0, 1, 1).data.slice(0, 3)].map((level) => (level > 128 ? 255 : 0)),
+    );
   }, picture);
   assert.deepEqual(seen, primaries);
 
@@ -263,10 +319,16 @@ test("a saved file opens as another project, and each project is in one tab at a
   await other.close();
   await page.getByRole("alert").getByText("Another tab has taken this project over.").waitFor();
 
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), choose(page, "Projects", "Open a saved file")]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    choose(page, "Projects", "Open a saved file"),
+  ]);
   await chooser.setFiles({ ...saved, mimeType: "application/zip" });
   await page.waitForURL((url) => url.href !== first);
-  assert.deepEqual((await layers(page)).map(({ name }) => name), ["plots"]);
+  assert.deepEqual(
+    (await layers(page)).map(({ name }) => name),
+    ["plots"],
+  );
 });
 
 test("on a phone, every panel is a tap away and the map stays in sight", async (t) => {
@@ -277,7 +339,9 @@ test("on a phone, every panel is a tap away and the map stays in sight", async (
   await button(page, "Hide plots").tap();
   await button(page, "Show plots").waitFor();
   await button(page, "Chat").tap();
-  const [map, chat] = await Promise.all(["alidade-map-view", "alidade-chat"].map((name) => page.locator(name).boundingBox()));
+  const [map, chat] = await Promise.all(
+    ["alidade-map-view", "alidade-chat"].map((name) => page.locator(name).boundingBox()),
+  );
   assert.ok(map.height > 200 && chat.height > 300 && chat.y >= map.y + map.height - 1);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
 });

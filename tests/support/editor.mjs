@@ -6,7 +6,8 @@ const mapView = (page) => page.locator("alidade-map-view").first();
 export async function drawn(page) {
   await mapView(page).evaluate(async (view) => {
     const isCalm = () => view.project && view.map?.loaded() && view.map.areTilesLoaded() && !view.map.isMoving();
-    for (let calm = 0; calm < 4; calm = isCalm() ? calm + 1 : 0) await new Promise((resolve) => setTimeout(resolve, 60));
+    for (let calm = 0; calm < 4; calm = isCalm() ? calm + 1 : 0)
+      await new Promise((resolve) => setTimeout(resolve, 60));
   });
 }
 

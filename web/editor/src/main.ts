@@ -39,7 +39,9 @@ async function openStored(name: string, archive?: Blob): Promise<Project | undef
   const open = () => openProject({ ...common, name, archive });
   try {
     // On a slow machine, the wait for a lock that nobody holds can run out while the map is starting.
-    return await open().catch((error: unknown) => (kindOf(error) === "project_locked" ? open() : Promise.reject(error as Error)));
+    return await open().catch((error: unknown) =>
+      kindOf(error) === "project_locked" ? open() : Promise.reject(error as Error),
+    );
   } catch (error) {
     if (kindOf(error) === "project_locked") {
       const text = t("A project can be open in one tab at a time. If you use it here, the other tab stops saving it.");
@@ -49,7 +51,10 @@ async function openStored(name: string, archive?: Blob): Promise<Project | undef
     }
     if (kindOf(error) !== "storage_unavailable") throw error;
     const project = await openProject({ ...common, archive });
-    void ask(t("This browser is not keeping your work"), t("{cause} You can go on, but save to a file before you close this page.", { cause: causeOf(error) }));
+    void ask(
+      t("This browser is not keeping your work"),
+      t("{cause} You can go on, but save to a file before you close this page.", { cause: causeOf(error) }),
+    );
     return project;
   }
 }
@@ -62,8 +67,11 @@ async function mayLeave(): Promise<boolean> {
 }
 
 function wouldLoseWork(): boolean {
-  const state = editor.project && sessionOf(editor.project).state;
-  return !!state && state.project.layers.length > 0 && (state.saving.type === "off" || state.saving.type === "failed");
+  if (!editor.project) return false;
+  const { project, saving } = sessionOf(editor.project).state;
+  // A tab that has taken the project over has all of it.
+  const unsaved = saving.type === "off" || (saving.type === "failed" && saving.error.kind !== "project_locked");
+  return unsaved && project.layers.length > 0;
 }
 
 async function show(name: string, archive?: Blob): Promise<boolean> {
@@ -98,7 +106,8 @@ async function show(name: string, archive?: Blob): Promise<boolean> {
 
 async function showSample(): Promise<void> {
   const state = editor.project && sessionOf(editor.project).state;
-  const untouched = state && state.project.layers.length === 0 && !state.draft && (!state.undo || state.project.title === "");
+  const untouched =
+    state && state.project.layers.length === 0 && !state.draft && (!state.undo || state.project.title === "");
   if (!untouched && !(await show(unusedName()))) return;
   await importSample(editor.project!);
   Object.assign(editor, { view: [...sampleView], suggestions: sampleSuggestions() });
@@ -132,4 +141,6 @@ addEventListener("beforeunload", (event) => {
 });
 
 // Each tab keeps its own project through a reload, by its address.
-commands.openStored(new URLSearchParams(location.search).get("project") || (shelvedProjects()[0]?.name ?? FIRST_PROJECT));
+commands.openStored(
+  new URLSearchParams(location.search).get("project") || (shelvedProjects()[0]?.name ?? FIRST_PROJECT),
+);

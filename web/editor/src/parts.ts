@@ -65,7 +65,9 @@ export class SampleOffer extends LitElement {
   static override styles = theme;
 
   protected override render() {
-    return html`<button @click=${() => this.commands.openSample()}>${icon(Sparkles)} ${t("Try the sample project")}</button>`;
+    return html`<button @click=${() => this.commands.openSample()}>
+      ${icon(Sparkles)} ${t("Try the sample project")}
+    </button>`;
   }
 }
 
@@ -85,7 +87,9 @@ class Question extends LitElement {
     const { title, text, choices, answer } = this.content;
     const button = (label: string, at: number) => {
       const last = at === choices.length - 1;
-      return html`<button class=${last ? "primary" : ""} ?autofocus=${last} @click=${() => answer(at)}>${label}</button>`;
+      return html`<button class=${last ? "primary" : ""} ?autofocus=${last} @click=${() => answer(at)}>
+        ${label}
+      </button>`;
     };
     return html`<dialog aria-labelledby="title" @close=${() => answer(0)}>
       <h2 id="title">${title}</h2>

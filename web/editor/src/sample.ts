@@ -14,7 +14,11 @@ export function sampleSuggestions(): string[] {
 }
 
 export async function importSample(project: Project): Promise<void> {
-  const { title, files, credits } = (await (await get("sample.json")).json()) as { title: string; files: string[]; credits: string[] };
+  const { title, files, credits } = (await (await get("sample.json")).json()) as {
+    title: string;
+    files: string[];
+    credits: string[];
+  };
   const attachments = await Promise.all(files.map(async (name) => (await get(name)).blob()));
   await project.call("rename_project", { title });
   await sessionOf(project).request({ job: { tool: "import_files", args: { names: files, credits } } }, { attachments });
@@ -22,6 +26,7 @@ export async function importSample(project: Project): Promise<void> {
 
 async function get(name: string): Promise<Response> {
   const response = await fetch(`sample/${name}`);
-  if (!response.ok) throw new Error(t("The server answered {status} for {file}.", { status: response.status, file: name }));
+  if (!response.ok)
+    throw new Error(t("The server answered {status} for {file}.", { status: response.status, file: name }));
   return response;
 }

@@ -81,7 +81,9 @@ function measure(ring) {
     const cross = ax * by - bx * ay;
     [area, x, y] = [area + cross, x + (ax + bx) * cross, y + (ay + by) * cross];
   });
-  return area === 0 ? { area, x: ring[0][0], y: ring[0][1] } : { area: Math.abs(area / 2), x: x / area / 3, y: y / area / 3 };
+  return area === 0
+    ? { area, x: ring[0][0], y: ring[0][1] }
+    : { area: Math.abs(area / 2), x: x / area / 3, y: y / area / 3 };
 }
 
 /** The cities that are farthest from any larger one, which spreads the labels evenly. Each shows once it has room. */
@@ -93,7 +95,8 @@ function cityLabels() {
   const labels = cities.map((city, rank) => {
     const [x, y] = city.loc.coordinates;
     let nearest = 30 ** 2;
-    for (let larger = 0; larger < rank; larger++) nearest = Math.min(nearest, (xs[larger] - x) ** 2 + (ys[larger] - y) ** 2);
+    for (let larger = 0; larger < rank; larger++)
+      nearest = Math.min(nearest, (xs[larger] - x) ** 2 + (ys[larger] - y) ** 2);
     const zoom = Math.max(2, Math.log2(70 / Math.sqrt(nearest)), 10.2 - 1.2 * Math.log10(weight(city)));
     return [city.name, round(x), round(y), Number(zoom.toFixed(1))];
   });

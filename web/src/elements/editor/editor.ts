@@ -69,7 +69,11 @@ export class AlidadeEditor extends SessionElement {
   override connectedCallback(): void {
     super.connectedCallback();
     const bar = () => this.#part<TopBar>("alidade-top-bar");
-    this.#stopShortcuts = listenForShortcuts(this, { undo: () => bar().undo(), redo: () => bar().redo(), save: () => bar().save() });
+    this.#stopShortcuts = listenForShortcuts(this, {
+      undo: () => bar().undo(),
+      redo: () => bar().redo(),
+      save: () => bar().save(),
+    });
   }
 
   override disconnectedCallback(): void {
@@ -133,12 +137,26 @@ export class AlidadeEditor extends SessionElement {
             ${repeat(
               state?.tasks ?? [],
               ({ request }) => request,
-              (task) => renderTask(task, () => this.attempt(t("It was not cancelled"), () => this.session!.request({ cancel: task.request }))),
+              (task) =>
+                renderTask(task, () =>
+                  this.attempt(t("It was not cancelled"), () => this.session!.request({ cancel: task.request })),
+                ),
             )}
-            ${repeat(this.notices, (notice) => notice, (notice) => renderNotice(notice, () => this.#dismiss(notice)))}
+            ${repeat(
+              this.notices,
+              (notice) => notice,
+              (notice) => renderNotice(notice, () => this.#dismiss(notice)),
+            )}
           </div>
         </div>
-        ${this.dropping ? html`<div class="drop">${icon(FileUp)}<h2>${t("Drop to add to the map")}</h2></div>` : null}
+        ${
+          this.dropping
+            ? html`<div class="drop">
+                ${icon(FileUp)}
+                <h2>${t("Drop to add to the map")}</h2>
+              </div>`
+            : null
+        }
         <alidade-chat
           .project=${project}
           .suggestions=${this.suggestions ?? []}
@@ -147,7 +165,14 @@ export class AlidadeEditor extends SessionElement {
         ${this.#tabs()}
       </div>
       <input type="file" multiple hidden @change=${this.#chosen} />
-      ${question ? keyed(question, renderImportQuestion(question, (options) => this.#answer(question, options))) : nothing}
+      ${
+        question
+          ? keyed(
+              question,
+              renderImportQuestion(question, (options) => this.#answer(question, options)),
+            )
+          : nothing
+      }
     `;
   }
 
@@ -169,7 +194,9 @@ export class AlidadeEditor extends SessionElement {
     return html`<section class="empty">
       ${icon(FileUp)}
       <h2>${t("Start with your data")}</h2>
-      <p class="muted">${t("Drop GeoJSON or CSV files on the map. They are read in this browser, and not uploaded.")}</p>
+      <p class="muted">
+        ${t("Drop GeoJSON or CSV files on the map. They are read in this browser, and not uploaded.")}
+      </p>
       <div class="choices">
         <button class="primary" @click=${this.#choose}>${t("Choose files")}</button>
         <slot name="empty"></slot>
@@ -218,7 +245,10 @@ export class AlidadeEditor extends SessionElement {
     this.attempt(t("Nothing was imported"), async (project) => {
       try {
         const { layers, notes } = await project.importFiles(files, options);
-        const title = layers.length === 1 ? t("Imported {layer}", { layer: layers[0].name }) : plural(layers.length, "Imported {count} layer", "Imported {count} layers");
+        const title =
+          layers.length === 1
+            ? t("Imported {layer}", { layer: layers[0].name })
+            : plural(layers.length, "Imported {count} layer", "Imported {count} layers");
         this.notify({ tone: notes.length > 0 ? "note" : "done", title, details: notes });
       } catch (error) {
         const question = importQuestion(error, files, options);

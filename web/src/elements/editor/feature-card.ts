@@ -17,7 +17,11 @@ const LONGEST_VALUE = 2000;
 
 /** The values of `picked`, one of the `features` under a click. Fires `pick` with another of them, or with none. */
 export class FeatureCard extends LitElement {
-  static override properties = { session: { attribute: false }, features: { attribute: false }, picked: { attribute: false } };
+  static override properties = {
+    session: { attribute: false },
+    features: { attribute: false },
+    picked: { attribute: false },
+  };
   declare session: Session;
   declare features: Picked[];
   declare picked: Picked;
@@ -72,7 +76,9 @@ export class FeatureCard extends LitElement {
     const at = features.indexOf(picked);
     const button = (label: string, face: typeof X, next?: Picked) => {
       const pick = () => this.dispatchEvent(new CustomEvent("pick", { detail: next }));
-      return html`<button class="quiet square" aria-label=${label} title=${label} @click=${pick}>${icon(face)}</button>`;
+      return html`<button class="quiet square" aria-label=${label} title=${label} @click=${pick}>
+        ${icon(face)}
+      </button>`;
     };
     const pager = html`
       ${button(t("Previous feature here"), ChevronLeft, features.at(at - 1))}
@@ -85,7 +91,9 @@ export class FeatureCard extends LitElement {
         <h2 class="truncate" title=${picked.layer.name}>${picked.layer.name}</h2>
         ${features.length > 1 ? pager : null} ${button(t("Close"), X)}
       </header>
-      <div class="values" tabindex="0" aria-live="polite">${guard([picked], () => until(this.#values(picked).catch(causeOf)))}</div>
+      <div class="values" tabindex="0" aria-live="polite">
+        ${guard([picked], () => until(this.#values(picked).catch(causeOf)))}
+      </div>
     </section>`;
   }
 
@@ -98,7 +106,9 @@ export class FeatureCard extends LitElement {
         : value.length > LONGEST_VALUE
           ? `${value.slice(0, LONGEST_VALUE)}…`
           : value;
-    const row = (value: string | null, at: number) => html`<dt class="muted">${layer.data.fields[at].name}</dt><dd>${cell(value)}</dd>`;
+    const row = (value: string | null, at: number) =>
+      html`<dt class="muted">${layer.data.fields[at].name}</dt>
+        <dd>${cell(value)}</dd>`;
     return html`<dl>${values.map(row)}</dl>`;
   }
 }

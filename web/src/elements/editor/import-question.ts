@@ -17,16 +17,31 @@ export interface ImportQuestion {
 
 /** The question that `error` asks, if it is one. */
 export function importQuestion(error: unknown, files: File[], options: ImportOptions): ImportQuestion | undefined {
-  const ask = (title: string, ...choices: ImportQuestion["choices"]) => ({ title, choices, cause: causeOf(error), files, options });
+  const ask = (title: string, ...choices: ImportQuestion["choices"]) => ({
+    title,
+    choices,
+    cause: causeOf(error),
+    files,
+    options,
+  });
   const kind = kindOf(error);
   if (kind === "swapped_axes") {
-    return ask(t("Swap longitude and latitude?"), [t("Keep as they are"), { swapAxes: false }], [t("Swap them"), { swapAxes: true }]);
+    return ask(
+      t("Swap longitude and latitude?"),
+      [t("Keep as they are"), { swapAxes: false }],
+      [t("Swap them"), { swapAxes: true }],
+    );
   }
   if (kind === "ambiguous_dates") {
-    return ask(t("How are these dates written?"), [t("Month first"), { dayFirst: false }], [t("Day first"), { dayFirst: true }]);
+    return ask(
+      t("How are these dates written?"),
+      [t("Month first"), { dayFirst: false }],
+      [t("Day first"), { dayFirst: true }],
+    );
   }
   // A mistyped code is asked for again.
-  if (kind === "needs_crs" || (options.crs && kind?.endsWith("_crs"))) return ask(t("Which coordinate system is this in?"));
+  if (kind === "needs_crs" || (options.crs && kind?.endsWith("_crs")))
+    return ask(t("Which coordinate system is this in?"));
 }
 
 function open(dialog?: Element): void {
@@ -37,7 +52,11 @@ function open(dialog?: Element): void {
 export function renderImportQuestion(question: ImportQuestion, answer: (options?: ImportOptions) => void) {
   const { title, cause, choices, options } = question;
   const choice = ([label, more]: (typeof choices)[number], at: number) =>
-    html`<button type="button" class=${at === choices.length - 1 ? "primary" : ""} @click=${() => answer({ ...options, ...more })}>
+    html`<button
+      type="button"
+      class=${at === choices.length - 1 ? "primary" : ""}
+      @click=${() => answer({ ...options, ...more })}
+    >
       ${label}
     </button>`;
   const submit = (event: SubmitEvent) => {
@@ -47,8 +66,17 @@ export function renderImportQuestion(question: ImportQuestion, answer: (options?
   };
   const crsField = html`<label class="field">
     ${t("Coordinate system")}
-    <input required list="systems" placeholder="EPSG:27700" autocomplete="off" spellcheck="false" .value=${options.crs ?? ""} />
-    <span class="small muted">${t("An EPSG code. Whoever made the file usually says which, in its notes or on its download page.")}</span>
+    <input
+      required
+      list="systems"
+      placeholder="EPSG:27700"
+      autocomplete="off"
+      spellcheck="false"
+      .value=${options.crs ?? ""}
+    />
+    <span class="small muted"
+      >${t("An EPSG code. Whoever made the file usually says which, in its notes or on its download page.")}</span
+    >
     <datalist id="systems">
       <option value="EPSG:3857">${t("Web Mercator")}</option>
       <option value="EPSG:27700">${t("British National Grid")}</option>

@@ -94,7 +94,11 @@ export class LayerList extends SessionElement {
     if (!this.state) return null;
     const entries = entriesOf(this.state.project, this.state.draft).reverse();
     return html`<ol aria-label=${t("Layers")}>
-      ${repeat(entries, ({ layer }) => layer.id, (entry) => this.#row(entry))}
+      ${repeat(
+        entries,
+        ({ layer }) => layer.id,
+        (entry) => this.#row(entry),
+      )}
     </ol>`;
   }
 
@@ -111,8 +115,19 @@ export class LayerList extends SessionElement {
     const over = this.dropTarget === layer.id && this.#dragged && applied;
     const upward = !!over && this.#position(applied) < this.#position(this.#dragged!);
     const pending = change !== "none";
-    const classes = { layer: true, pending, removed: change === "removed", off: !layer.visible, above: upward, below: !!over && !upward };
-    return html`<li class=${classMap(classes)} @dragover=${(event: DragEvent) => this.#dragOver(event, applied)} @drop=${() => this.#drop(applied)}>
+    const classes = {
+      layer: true,
+      pending,
+      removed: change === "removed",
+      off: !layer.visible,
+      above: upward,
+      below: !!over && !upward,
+    };
+    return html`<li
+      class=${classMap(classes)}
+      @dragover=${(event: DragEvent) => this.#dragOver(event, applied)}
+      @drop=${() => this.#drop(applied)}
+    >
       <div
         class="row"
         draggable=${!!applied && this.renaming !== layer.id}
@@ -133,10 +148,18 @@ export class LayerList extends SessionElement {
 
   #name({ layer, applied, change, edited }: Entry) {
     const { rows, geometry } = layer.data;
-    const count = geometry ? plural(rows, "{count} feature", "{count} features") : plural(rows, "{count} row", "{count} rows");
-    const difference = () => until(this.#difference(applied!, layer).catch(() => count), count);
+    const count = geometry
+      ? plural(rows, "{count} feature", "{count} features")
+      : plural(rows, "{count} row", "{count} rows");
+    const difference = () =>
+      until(
+        this.#difference(applied!, layer).catch(() => count),
+        count,
+      );
     return html`
-      <span class="name truncate" title=${layer.name} @dblclick=${() => (this.renaming = applied?.id)}>${layer.name}</span>
+      <span class="name truncate" title=${layer.name} @dblclick=${() => (this.renaming = applied?.id)}
+        >${layer.name}</span
+      >
       <span class="small muted">
         ${change === "removed" ? t("To be removed") : edited ? guard([JSON.stringify([applied?.data, layer.data])], difference) : count}
       </span>
@@ -159,7 +182,8 @@ export class LayerList extends SessionElement {
       const name = (event.target as HTMLInputElement).value.trim();
       if (this.renaming !== layer.id) return;
       this.renaming = undefined;
-      if (name && name !== layer.name) this.#call(t("The layer was not renamed"), "rename_layer", { layer: layer.id, name });
+      if (name && name !== layer.name)
+        this.#call(t("The layer was not renamed"), "rename_layer", { layer: layer.id, name });
     };
     const key = (event: KeyboardEvent) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
@@ -187,7 +211,10 @@ export class LayerList extends SessionElement {
     const bounds = boundsOf(layer);
     const zoom = () => this.dispatchEvent(new CustomEvent("zoom", { detail: bounds }));
     const looking = bounds ? [{ label: t("Zoom to layer"), icon: Scan, run: zoom }] : [];
-    if (!applied) return [bounds ? looking : [{ label: t("Apply the draft to use this table"), icon: Pencil, disabled: true, run() {} }]];
+    if (!applied)
+      return [
+        bounds ? looking : [{ label: t("Apply the draft to use this table"), icon: Pencil, disabled: true, run() {} }],
+      ];
     const position = this.#position(applied);
     const last = this.state!.project.layers.length - 1;
     const remove = () => this.#call(t("The layer was not removed"), "remove_layer", { layer: applied.id });
@@ -196,7 +223,12 @@ export class LayerList extends SessionElement {
       [
         { label: t("Rename"), icon: Pencil, run: () => (this.renaming = applied.id) },
         { label: t("Move up"), icon: ArrowUp, disabled: position === 0, run: () => this.#move(applied, position - 1) },
-        { label: t("Move down"), icon: ArrowDown, disabled: position === last, run: () => this.#move(applied, position + 1) },
+        {
+          label: t("Move down"),
+          icon: ArrowDown,
+          disabled: position === last,
+          run: () => this.#move(applied, position + 1),
+        },
       ],
       [
         { label: t("Export as GeoJSON"), icon: Download, run: () => this.#export(applied, "geojson") },
@@ -236,7 +268,8 @@ export class LayerList extends SessionElement {
       const answer = await this.session!.request({ call: { tool: "export_layer", args } });
       answer.written.forEach(download);
       const details = answer.type === "called" ? answer.notes.map(say) : [];
-      if (details.length > 0) this.notify({ tone: "note", title: t("Exported {file}", { file: args.file_name }), details });
+      if (details.length > 0)
+        this.notify({ tone: "note", title: t("Exported {file}", { file: args.file_name }), details });
     });
   }
 

@@ -19,8 +19,14 @@ export function renderLegend(layer: Layer, look: Look) {
   const colors = classColors(coloring, look);
   const [field, labels] =
     "graduated" in coloring
-      ? [coloring.graduated.field, [...classLabels(coloring.graduated.edges, isWhole(layer, coloring.graduated.field)), t("No data")]]
-      : [coloring.categorised.field, [...coloring.categorised.categories.map(({ value }) => value || t("(empty)")), t("Other")]];
+      ? [
+          coloring.graduated.field,
+          [...classLabels(coloring.graduated.edges, isWhole(layer, coloring.graduated.field)), t("No data")],
+        ]
+      : [
+          coloring.categorised.field,
+          [...coloring.categorised.categories.map(({ value }) => value || t("(empty)")), t("Other")],
+        ];
   return html`<div class="legend small">
     <p class="muted truncate">${field}</p>
     <ul aria-label=${t("Legend of {layer}", { layer: layer.name })} tabindex=${labels.length > 9 ? 0 : -1}>
@@ -36,19 +42,29 @@ function isWhole(layer: Layer, field: string): boolean {
 /** A class holds its upper edge, so one of whole numbers starts at the next after its lower edge. */
 function classLabels(edges: number[], whole: boolean): string[] {
   const write = (digits: number) => (edge: number) =>
-    formatNumber(edge, whole || Math.abs(edge) >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+    formatNumber(
+      edge,
+      whole || Math.abs(edge) >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits },
+    );
   const tellsApart = (digits: number) => new Set(edges.map(write(digits))).size === new Set(edges).size;
   const format = write([3, 4, 6, 9].find(tellsApart) ?? 15);
   return edges.slice(1).map((upper, at) => {
     const lower = edges[at];
-    const [from, to] = (whole ? [at === 0 ? Math.ceil(lower) : Math.floor(lower) + 1, Math.floor(upper)] : [lower, upper]).map(format);
-    return from === to ? to : whole && Math.floor(lower) >= Math.floor(upper) ? t("None") : t("{from} – {to}", { from, to });
+    const [from, to] = (
+      whole ? [at === 0 ? Math.ceil(lower) : Math.floor(lower) + 1, Math.floor(upper)] : [lower, upper]
+    ).map(format);
+    return from === to
+      ? to
+      : whole && Math.floor(lower) >= Math.floor(upper)
+        ? t("None")
+        : t("{from} – {to}", { from, to });
   });
 }
 
 function chip(layer: Layer, colors: string[]) {
   const { areas, lines } = dimensionsOf(layer);
-  const shown = colors.length > 5 ? [0, 1, 2, 3, 4].map((at) => colors[Math.round((at * (colors.length - 1)) / 4)]) : colors;
+  const shown =
+    colors.length > 5 ? [0, 1, 2, 3, 4].map((at) => colors[Math.round((at * (colors.length - 1)) / 4)]) : colors;
   const band = (color: string) => {
     const band = document.createElement("i");
     // Not a style attribute, which a strict content security policy refuses.

@@ -86,7 +86,8 @@ export class MapView extends SessionElement {
     if (!picked) return;
     const data = JSON.stringify(picked.layer.data);
     const scene = state && !changed.has("project") ? sceneOf(state, this.peek) : [];
-    if (!scene.some(({ layer }) => layer.id === picked.layer.id && JSON.stringify(layer.data) === data)) this.picked = undefined;
+    if (!scene.some(({ layer }) => layer.id === picked.layer.id && JSON.stringify(layer.data) === data))
+      this.picked = undefined;
   }
 
   protected override updated(): void {
@@ -110,30 +111,42 @@ export class MapView extends SessionElement {
     return html`
       <div class="map" @keydown=${this.#key}></div>
       ${drafting ? html`<div class="frame"></div>` : null}
-      ${this.broken
-        ? html`<div class="broken" role="alert"><h2>${t("The map could not start")}</h2><p class="muted">${this.broken}</p></div>`
-        : null}
+      ${
+        this.broken
+          ? html`<div class="broken" role="alert">
+              <h2>${t("The map could not start")}</h2>
+              <p class="muted">${this.broken}</p>
+            </div>`
+          : null
+      }
       <div class="top" @keydown=${this.#key}>
         ${drafting ? this.#draftChip(state) : null}
-        ${this.thinned
-          ? html`<p class="chip muted" role="status">
-              ${icon(Info)} ${t("Thinned at this zoom: {layers}. Zoom in to see every feature.", { layers: this.thinned })}
-            </p>`
-          : null}
-        ${picked
-          ? html`<alidade-feature-card
-              .session=${session}
-              .features=${this.features}
-              .picked=${picked}
-              @pick=${(event: CustomEvent<Picked | null>) => (this.picked = event.detail ?? undefined)}
-            ></alidade-feature-card>`
-          : null}
+        ${
+          this.thinned
+            ? html`<p class="chip muted" role="status">
+                ${icon(Info)}
+                ${t("Thinned at this zoom: {layers}. Zoom in to see every feature.", { layers: this.thinned })}
+              </p>`
+            : null
+        }
+        ${
+          picked
+            ? html`<alidade-feature-card
+                .session=${session}
+                .features=${this.features}
+                .picked=${picked}
+                @pick=${(event: CustomEvent<Picked | null>) => (this.picked = event.detail ?? undefined)}
+              ></alidade-feature-card>`
+            : null
+        }
       </div>
       <div class="zoom">
         ${zoom(t("Zoom in"), Plus, () => this.map?.zoomIn())} ${zoom(t("Zoom out"), Minus, () => this.map?.zoomOut())}
       </div>
       <details class="credits">
-        <summary class="truncate">${credits.size > 0 ? t("Natural Earth, GeoNames and others") : t("Natural Earth, GeoNames")}</summary>
+        <summary class="truncate">
+          ${credits.size > 0 ? t("Natural Earth, GeoNames and others") : t("Natural Earth, GeoNames")}
+        </summary>
         <p>${t("Basemap: Natural Earth (public domain). Cities: GeoNames (CC BY 4.0). Drawn with MapLibre.")}</p>
         ${[...credits].map((credit) => html`<p>${credit}</p>`)}
       </details>
@@ -166,13 +179,16 @@ export class MapView extends SessionElement {
       dragRotate: false,
       touchPitch: false,
       maxPitch: 0,
-      locale: { "Map.Title": t("Map. Arrow keys pan, plus and minus zoom, and Enter shows the feature at the centre.") },
+      locale: {
+        "Map.Title": t("Map. Arrow keys pan, plus and minus zoom, and Enter shows the feature at the centre."),
+      },
     });
     signal.addEventListener("abort", () => map.remove());
     map.touchZoomRotate.disableRotation();
     map.keyboard.disableRotation();
     map.addControl(new maplibre.ScaleControl({}), "bottom-left");
-    const failed = (error: unknown) => this.notify({ tone: "failure", title: t("Part of the map could not be drawn"), details: [causeOf(error)] });
+    const failed = (error: unknown) =>
+      this.notify({ tone: "failure", title: t("Part of the map could not be drawn"), details: [causeOf(error)] });
     map.on("error", ({ error }) => failed(error));
     await map.once("style.load");
     if (signal.aborted) return;
@@ -189,7 +205,10 @@ export class MapView extends SessionElement {
 
   /** A theme is only colours, so the colour of the text says which scheme is in force. */
   #isDark(): boolean {
-    const [red = 0, green = 0, blue = 0] = getComputedStyle(this).color.match(/[\d.]+/g)?.map(Number) ?? [];
+    const [red = 0, green = 0, blue = 0] =
+      getComputedStyle(this)
+        .color.match(/[\d.]+/g)
+        ?.map(Number) ?? [];
     return red + green + blue > 384;
   }
 
@@ -199,7 +218,10 @@ export class MapView extends SessionElement {
   }
 
   get #view(): Bounds {
-    const [low, high] = [this.map!.unproject([this.#covered, this.clientHeight]), this.map!.unproject([this.clientWidth, 0])];
+    const [low, high] = [
+      this.map!.unproject([this.#covered, this.clientHeight]),
+      this.map!.unproject([this.clientWidth, 0]),
+    ];
     return [low.lng, low.lat, high.lng, high.lat];
   }
 
@@ -221,19 +243,22 @@ export class MapView extends SessionElement {
     // The rest of the draft stays in view, unless that would make the new layer a speck.
     const [alone, both] = [unseen.reduce(union), unseen.reduce(union, view)];
     const drafted = entriesOf(state.project, state.draft).filter(({ change }) => change !== "none");
-    const keep = drafted.some(({ layer }) => boundsOf(layer) && isSeenIn(boundsOf(layer)!, view)) && isSeenIn(alone, both);
+    const keep =
+      drafted.some(({ layer }) => boundsOf(layer) && isSeenIn(boundsOf(layer)!, view)) && isSeenIn(alone, both);
     this.fit(keep ? both : alone);
   }
 
   #pick(point: Pick<MapMouseEvent["point"], "x" | "y">): void {
     const { features = [], crowded = false } = this.#adapter?.pick(point) ?? {};
     [this.features, this.picked] = [features, features[0]];
-    if (crowded && features.length === 0) this.map?.zoomTo(this.map.getZoom() + 2, { around: this.map.unproject([point.x, point.y]) });
+    if (crowded && features.length === 0)
+      this.map?.zoomTo(this.map.getZoom() + 2, { around: this.map.unproject([point.x, point.y]) });
   }
 
   #key(event: KeyboardEvent): void {
     if (event.key === "Escape") this.picked = undefined;
-    if (event.key === "Enter" && event.target === this.map?.getCanvas()) this.#pick(this.map.project(this.map.getCenter()));
+    if (event.key === "Enter" && event.target === this.map?.getCanvas())
+      this.#pick(this.map.project(this.map.getCenter()));
   }
 }
 

@@ -68,7 +68,15 @@ export class Menu extends LitElement {
       >
         <slot></slot>
       </button>
-      <div id="menu" class="menu" popover role="menu" aria-label=${this.label} @beforetoggle=${this.#toggle} @keydown=${this.#key}>
+      <div
+        id="menu"
+        class="menu"
+        popover
+        role="menu"
+        aria-label=${this.label}
+        @beforetoggle=${this.#toggle}
+        @keydown=${this.#key}
+      >
         ${groups.map((group, at) => html`${at > 0 ? html`<hr />` : null}${group.map((action) => this.#item(action))}`)}
       </div>
     `;

@@ -125,8 +125,12 @@ export class TopBar extends SessionElement {
         @keydown=${this.#key}
       />
       ${this.#saving(state?.saving)}
-      <button class="quiet square" aria-label=${undo} title=${undo} ?disabled=${!state?.undo} @click=${this.undo}>${icon(Undo2)}</button>
-      <button class="quiet square" aria-label=${redo} title=${redo} ?disabled=${!state?.redo} @click=${this.redo}>${icon(Redo2)}</button>
+      <button class="quiet square" aria-label=${undo} title=${undo} ?disabled=${!state?.undo} @click=${this.undo}>
+        ${icon(Undo2)}
+      </button>
+      <button class="quiet square" aria-label=${redo} title=${redo} ?disabled=${!state?.redo} @click=${this.redo}>
+        ${icon(Redo2)}
+      </button>
       <span class="rule"></span>
       <button class="quiet labelled" ?disabled=${!state} @click=${this.save}>
         ${icon(Download)}<span class="words">${t("Save to a file")}</span>
@@ -141,7 +145,9 @@ export class TopBar extends SessionElement {
     const saving = this.state?.saving;
     const cause = saving?.type === "failed" ? say(saving.error.message) : undefined;
     if (cause && cause !== this.#reported) {
-      const details = [cause, t("Save it to a file before you close this page.")];
+      const taken = saving?.type === "failed" && saving.error.kind === "project_locked";
+      const advice = taken ? t("Reload this page to use it here.") : t("Save it to a file before you close this page.");
+      const details = [cause, advice];
       this.notify({ tone: "failure", title: t("The project is not being saved"), details });
     }
     if (saving?.type !== "saving") this.#reported = cause;
@@ -153,7 +159,11 @@ export class TopBar extends SessionElement {
       {
         saved: [Check, t("Saved"), t("Saved in this browser")],
         saving: [LoaderCircle, t("Saving"), t("Saving in this browser")],
-        off: [CircleAlert, t("Not stored"), t("This project lasts only while the page is open. Save it to a file to keep it.")],
+        off: [
+          CircleAlert,
+          t("Not stored"),
+          t("This project lasts only while the page is open. Save it to a file to keep it."),
+        ],
         failed: [CircleAlert, t("Not saved"), saving.type === "failed" ? say(saving.error.message) : ""],
       } as const
     )[saving.type];

@@ -96,7 +96,10 @@ export class MapAdapter {
     for (const { drawing, layers } of pickable) {
       const query = (types: string[], reach: number) => {
         const ids = layers.filter(({ id }) => types.some((type) => id.endsWith(`/${type}`))).map(({ id }) => id);
-        const box: [[number, number], [number, number]] = [[x - reach, y - reach], [x + reach, y + reach]];
+        const box: [[number, number], [number, number]] = [
+          [x - reach, y - reach],
+          [x + reach, y + reach],
+        ];
         return ids.length > 0 ? this.#map.queryRenderedFeatures(reach ? box : [x, y], { layers: ids }) : [];
       };
       const hits = query(["points", "lines", "areas", "specks"], 0);
@@ -111,7 +114,9 @@ export class MapAdapter {
 
   /** The names of the layers of which the map, as it is now, leaves some features out. */
   thinned(): string[] {
-    const thinned = [...this.#sources].filter(([id]) => this.#map.querySourceFeatures(id, { sourceLayer: "thinned" })[0]);
+    const thinned = [...this.#sources].filter(
+      ([id]) => this.#map.querySourceFeatures(id, { sourceLayer: "thinned" })[0],
+    );
     return [...new Set(thinned.map(([, { drawing }]) => drawing.layer.name))];
   }
 
@@ -146,7 +151,9 @@ export class MapAdapter {
       const layers = mapLayers(id, drawing.layer, drawing.look, dark);
       this.#leaving.delete(id);
       this.#sources.set(id, { key, tiles, drawing, layers });
-      layers.forEach((layer, at) => (old ? repaint(this.#map, layer, old.layers[at]) : this.#map.addLayer(layer, this.#top())));
+      layers.forEach((layer, at) =>
+        old ? repaint(this.#map, layer, old.layers[at]) : this.#map.addLayer(layer, this.#top()),
+      );
     }
     this.#sweep();
     this.#stack();
@@ -155,7 +162,11 @@ export class MapAdapter {
   #addSource(): string {
     const number = ++this.#sourceCount;
     const id = `${this.#name}/${number}`;
-    this.#map.addSource(id, { type: "vector", tiles: [`${this.#name}://${number}/{z}/{x}/{y}`], maxzoom: LAST_TILE_ZOOM });
+    this.#map.addSource(id, {
+      type: "vector",
+      tiles: [`${this.#name}://${number}/{z}/{x}/{y}`],
+      maxzoom: LAST_TILE_ZOOM,
+    });
     return id;
   }
 
@@ -166,7 +177,10 @@ export class MapAdapter {
   /** Moves only the layers that are out of order. One that is leaving stays just under what replaces it. */
   #stack(): void {
     const leaving = [...this.#leaving.values()];
-    const sources = [...this.#sources.values()].flatMap((source) => [...leaving.filter((old) => replaces(source, old)), source]);
+    const sources = [...this.#sources.values()].flatMap((source) => [
+      ...leaving.filter((old) => replaces(source, old)),
+      source,
+    ]);
     const wanted = [...new Set(sources)].flatMap(({ layers }) => layers.map(({ id }) => id));
     for (let at = wanted.length - 2; at >= 0; at--) {
       const order = this.#map.getLayersOrder();
@@ -176,7 +190,9 @@ export class MapAdapter {
 
   #sweep(): void {
     for (const [id, old] of this.#leaving) {
-      const awaited = [...this.#sources].some(([next, source]) => replaces(source, old) && !this.#map.isSourceLoaded(next));
+      const awaited = [...this.#sources].some(
+        ([next, source]) => replaces(source, old) && !this.#map.isSourceLoaded(next),
+      );
       if (awaited) continue;
       this.#leaving.delete(id);
       this.#erase(id, old);
@@ -212,7 +228,9 @@ export class MapAdapter {
     const { picked } = this.#display;
     const bbox = wrapped(this.#map.getBounds().toArray().flat() as Bounds);
     // It is refused only by a session that has closed, which no longer cares.
-    this.#session.request({ look: { bbox, selection: picked ? [[picked.layer.id, [picked.id]]] : [] } }).catch(() => {});
+    this.#session
+      .request({ look: { bbox, selection: picked ? [[picked.layer.id, [picked.id]]] : [] } })
+      .catch(() => {});
   }
 }
 

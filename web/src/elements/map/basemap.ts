@@ -85,7 +85,12 @@ function layers(dark: boolean): LayerSpecification[] {
     ...more,
   });
   const labels = (name: string, maxzoom: number, opacity: number, layout: object) => {
-    const paint = { "text-color": colors.label, "text-halo-color": colors.halo, "text-halo-width": 1.3, "text-opacity": opacity };
+    const paint = {
+      "text-color": colors.label,
+      "text-halo-color": colors.halo,
+      "text-halo-width": 1.3,
+      "text-opacity": opacity,
+    };
     return layer(name, "symbol", paint, {
       maxzoom,
       filter: ["<=", ["get", "from"], ["+", ["zoom"], 0.9]],
@@ -105,7 +110,12 @@ function layers(dark: boolean): LayerSpecification[] {
     layer("regions", "line", { "line-color": fading(colors.region), "line-width": 0.8 }, { minzoom: 2, maxzoom: 9.5 }),
     layer("lakes", "fill", { "fill-color": fading(colors.water) }, { maxzoom: 9.5 }),
     layer("borders", "line", { "line-color": fading(colors.border), "line-width": 0.8 }, { maxzoom: 9.5 }),
-    labels("countries", 7, 0.6, { "text-size": 10.5, "text-transform": "uppercase", "text-letter-spacing": 0.1, "text-max-width": 7 }),
+    labels("countries", 7, 0.6, {
+      "text-size": 10.5,
+      "text-transform": "uppercase",
+      "text-letter-spacing": 0.1,
+      "text-max-width": 7,
+    }),
     labels("cities", 12, 1, { "text-size": ["interpolate", ["linear"], ["zoom"], 3, 11, 9, 14] }),
   ] as LayerSpecification[];
 }

@@ -19,12 +19,19 @@ export function entriesOf(project: Manifest, draft: Manifest | null): Entry[] {
     if (!applied) return { layer, change: "added", edited: false, restyled: false };
     const edited = !same(layer.data, applied.data);
     const restyled = !same(layer.style, applied.style) || layer.visible !== applied.visible;
-    return { layer, applied, change: edited || restyled || layer.name !== applied.name ? "changed" : "none", edited, restyled };
+    return {
+      layer,
+      applied,
+      change: edited || restyled || layer.name !== applied.name ? "changed" : "none",
+      edited,
+      restyled,
+    };
   });
   let place = 0;
   for (const layer of project.layers) {
     const found = entries.findIndex((entry) => entry.layer.id === layer.id);
-    if (found < 0) entries.splice(place, 0, { layer, applied: layer, change: "removed", edited: false, restyled: false });
+    if (found < 0)
+      entries.splice(place, 0, { layer, applied: layer, change: "removed", edited: false, restyled: false });
     place = (found < 0 ? place : found) + 1;
   }
   return entries;

@@ -24,7 +24,8 @@ export function classColors(coloring: Coloring, look: Look = "own"): string[] {
 
 /** Whether any row may hold points, lines and polygons. */
 export function dimensionsOf(layer: Layer): { points: boolean; lines: boolean; areas: boolean } {
-  const has = (kind: string) => !!layer.data.geometry?.kinds.some((own) => own.endsWith(kind) || own === "GeometryCollection");
+  const has = (kind: string) =>
+    !!layer.data.geometry?.kinds.some((own) => own.endsWith(kind) || own === "GeometryCollection");
   return { points: has("Point"), lines: has("LineString"), areas: has("Polygon") };
 }
 
@@ -68,9 +69,18 @@ function styled(layer: Layer, look: Look, dark: boolean) {
   return {
     speck: { "fill-color": color, "fill-opacity": speckFill, "fill-antialias": false },
     speckOutline: { ...edge, ...(!plain && { "line-opacity": 0 }) },
-    area: { "fill-color": draft && plain ? (dark ? DRAFT_GREY : "#c6cad0") : color, "fill-opacity": fill, "fill-antialias": false },
+    area: {
+      "fill-color": draft && plain ? (dark ? DRAFT_GREY : "#c6cad0") : color,
+      "fill-opacity": fill,
+      "fill-antialias": false,
+    },
     outline: { ...edge, ...dashes },
-    line: { "line-color": color, "line-width": size ?? (many ? byZoom(4, 1, 14, 2) : 2), "line-opacity": opacity ?? 1, ...dashes },
+    line: {
+      "line-color": color,
+      "line-width": size ?? (many ? byZoom(4, 1, 14, 2) : 2),
+      "line-opacity": opacity ?? 1,
+      ...dashes,
+    },
     point: {
       "circle-color": color,
       "circle-radius": radius(layer),

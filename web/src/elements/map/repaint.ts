@@ -5,6 +5,7 @@ export function repaint(map: MapLibreMap, layer: LayerSpecification, before?: La
   type Paint = Parameters<MapLibreMap["setPaintProperty"]>;
   const [paint, old] = [layer.paint ?? {}, before?.paint ?? {}] as Record<string, Paint[2]>[];
   for (const name of Object.keys({ ...old, ...paint })) {
-    if (JSON.stringify(paint[name]) !== JSON.stringify(old[name])) map.setPaintProperty(layer.id, name as Paint[1], paint[name]);
+    if (JSON.stringify(paint[name]) !== JSON.stringify(old[name]))
+      map.setPaintProperty(layer.id, name as Paint[1], paint[name]);
   }
 }

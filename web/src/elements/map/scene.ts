@@ -35,7 +35,8 @@ function drawingsOf({ layer, applied, change, edited, restyled }: Entry): Drawin
 /** All that decides a drawing's tiles and no more, so that a new colour or a new field fetches none again. */
 export function tilesOf({ layer, rows, look }: Drawing): { data: LayerData; coloring: Coloring; rows: Rows } {
   const coloring = look === "own" || look === "draft" ? uncolored(layer.style.coloring) : { single: { color: "" } };
-  const field = "graduated" in coloring ? coloring.graduated.field : "categorised" in coloring && coloring.categorised.field;
+  const field =
+    "graduated" in coloring ? coloring.graduated.field : "categorised" in coloring && coloring.categorised.field;
   const compared = rows !== "all" && !("ids" in rows);
   const fields = layer.data.fields.filter(({ name }) => compared || name === field);
   return { data: { ...bare(layer.data), fields }, coloring, rows };
