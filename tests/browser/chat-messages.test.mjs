@@ -188,3 +188,37 @@ test("nothing overflows at 320 pixels", async (t) => {
   for (const part of [log, page.locator("html")])
     assert.equal(await part.evaluate((view) => view.scrollWidth - view.clientWidth), 0);
 });
+
+test("a long conversation shows its end, and earlier messages on request without losing the place", async (t) => {
+  const turns = Array.from({ length: 45 }, (_, at) => ({ text: `Answer ${at}.` }));
+  const { page, log, sees, button } = await openChat(t, { turns });
+  await page.evaluate(async (count) => {
+    for (let at = 0; at < count; at++) await window.project.agent.send(`Request ${at}.`);
+  }, turns.length);
+  await sees("Answer 44.");
+  assert.equal(await log.getByText("Request 0.").count(), 0);
+  await button("Show earlier messages").scrollIntoViewIfNeeded();
+  const top = await log
+    .getByText(/^Answer/)
+    .first()
+    .elementHandle();
+  const { y } = await top.boundingBox();
+  await button("Show earlier messages").click();
+  await sees("Request 1.");
+  await page.waitForFunction(([top, y]) => Math.abs(top.getBoundingClientRect().y - y) < 2, [top, y]);
+});
+
+test("the chat can be moved, and given another project", async (t) => {
+  const { page, box, send, sees, idle } = await openChat(t, { turns: [{ text: "Still here." }] });
+  await page.evaluate(() => document.body.prepend(document.querySelector("alidade-chat")));
+  await send("Hello");
+  await sees("Still here.");
+  await idle();
+  await box.fill("For the first project");
+  await page.evaluate(async () => {
+    const { openProject } = await import("/alidade/index.js");
+    document.querySelector("alidade-chat").project = await openProject();
+  });
+  await sees("The agent needs a model");
+  assert.equal(await box.inputValue(), "");
+});

@@ -1,7 +1,7 @@
 // One call of a tool: a row that opens to its arguments and receipt, and what it has to show.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { Check, CircleDashed, CircleSlash, CircleX, TriangleAlert } from "lucide";
+import { Check, CircleSlash, CircleX, PencilLine, TriangleAlert } from "lucide";
 import type { Image, Item, Receipt } from "../../../generated/protocol.ts";
 import { plural, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
@@ -20,7 +20,7 @@ export function callRow(call: Call) {
       ? icon(CircleX, "danger")
       : hasWarnings
         ? icon(TriangleAlert, "warning")
-        : icon(call.step === null ? Check : CircleDashed);
+        : icon(call.step === null ? Check : PencilLine);
   const head = html`${mark}<span class="label" title=${say(call.summary)}>${say(call.summary)}</span>
     ${error ? html`<span class="badge">${excuse ?? t("Failed")}</span>` : nothing}`;
   const body = () =>

@@ -3,7 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ArrowDown, Bookmark, ChevronDown, FileUp, ScrollText, Settings, SquarePen, X } from "lucide";
 import type { Mode } from "../../../generated/protocol.ts";
 import type { AlidadeError, Project } from "../../api.ts";
-import { say, t } from "../i18n.ts";
+import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
 import { Actions } from "./actions.ts";
@@ -18,8 +18,8 @@ import "./settings.ts";
 import { conversationStyles } from "./styles/conversation.ts";
 import { dialogStyles } from "./styles/dialogs.ts";
 import { frameStyles } from "./styles/frame.ts";
-import { transcript } from "./transcript.ts";
-import { announcement, checklist, progress, turn } from "./turn.ts";
+import { Transcript } from "./transcript.ts";
+import { announcement, checklist, importing, turn } from "./turn.ts";
 import { askForKey, connect, welcome } from "./welcome.ts";
 
 /** `<alidade-chat>`: the conversation with a project's agent, and its settings. */
@@ -40,8 +40,10 @@ export class AlidadeChat extends LitElement {
   #actions?: Actions;
   #unsubscribe?: () => void;
   #follow = new Follow(this, () => this.renderRoot.querySelector(".scroller"));
+  #transcript = new Transcript(this.#follow);
   #panels = new Panels(this);
   #dialog?: "settings" | "log";
+  #frame = 0;
   #isDropping = false;
   /** What had the focus before this render. */
   #focused?: Element | null;
@@ -89,6 +91,7 @@ export class AlidadeChat extends LitElement {
         this.requestUpdate();
       });
     }
+    if (actions && actions.session.state.conversation !== this.#seen?.conversation) this.#follow.toEnd();
     this.#announces ||= actions?.isBusy ?? false;
     this.#focused = this.shadowRoot?.activeElement;
   }
@@ -96,7 +99,7 @@ export class AlidadeChat extends LitElement {
   protected override updated(): void {
     if (!this.#actions || !this.#composer) return;
     const { conversation, mode } = this.#actions.session.state;
-    if (conversation !== this.#seen?.conversation) this.#follow.toEnd();
+
     // A run that a button or the host began sets the mode too.
     if (!this.#seen || (mode !== this.#seen.mode && this.#actions.isBusy)) this.#composer.mode = mode;
     this.#seen = { conversation, mode };
@@ -189,7 +192,7 @@ export class AlidadeChat extends LitElement {
         this.#show("settings");
       });
     }
-    return html`${transcript(actions)} ${turn(actions)} ${task ? progress(say(task.label), task.progress) : nothing}
+    return html`${this.#transcript.render(actions)} ${turn(actions)} ${task ? importing(task, actions) : nothing}
     ${state.model === null ? connect(actions) : nothing}`;
   }
 
@@ -209,8 +212,16 @@ export class AlidadeChat extends LitElement {
 
   #subscribe(): void {
     this.#unsubscribe?.();
-    this.#unsubscribe = this.isConnected ? this.#actions?.session.subscribe(() => this.requestUpdate()) : undefined;
+    this.#unsubscribe = this.isConnected ? this.#actions?.session.subscribe(this.#changed) : undefined;
   }
+
+  /** A fast model sends many pieces of text in one frame. */
+  #changed = () => {
+    cancelAnimationFrame(this.#frame);
+    const streaming = this.#actions?.session.streaming;
+    if (streaming?.text || streaming?.reasoning) this.#frame = requestAnimationFrame(() => this.requestUpdate());
+    else this.requestUpdate();
+  };
 
   #show(dialog?: "settings" | "log"): void {
     this.#dialog = dialog;

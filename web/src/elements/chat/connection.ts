@@ -168,7 +168,7 @@ export class Connection extends Part {
           @keydown=${(event: KeyboardEvent) => !this.#listbox.press(event) && event.key === "ArrowDown" && showAll()}
           @blur=${this.#listbox.close}
         />
-        ${isRunning(probe) ? html`<span class="busy">${icon(LoaderCircle, "spin")}</span>` : iconButton(ChevronDown, t("List the models"), showAll, !this.endpoint)}
+        ${isRunning(probe) ? html`<span class="sign">${icon(LoaderCircle, "spin")}</span>` : iconButton(ChevronDown, t("List the models"), showAll, !this.endpoint)}
         ${this.#listbox.render(t("Models"))}
       </div>
       ${error ? problem(error) : nothing}`;
@@ -200,7 +200,7 @@ export class Connection extends Part {
         <button type="button" ?disabled=${!this.endpoint} @click=${test}>
           ${isRunning(probe) ? icon(LoaderCircle, "spin") : nothing}${t("Test connection")}
         </button>
-        <button type="button" class="quiet muted" title=${why} @click=${forget}>${t("Reset refused features")}</button>
+        <button type="button" title=${why} @click=${forget}>${t("Reset refused features")}</button>
       </div>
       <div class="tested" role="status">
         ${[

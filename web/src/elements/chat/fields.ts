@@ -1,6 +1,8 @@
 // The controls of the settings dialog.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { ChevronDown } from "lucide";
+import { icon } from "../icons.ts";
 
 interface Field {
   id: string;
@@ -67,13 +69,15 @@ export function selectField(
 ) {
   return field(
     options,
-    html`<select
-      id=${options.id}
-      aria-describedby=${options.hint ? `${options.id}-hint` : nothing}
-      @change=${(event: Event) => change(valueOf(event))}
-    >
-      ${choices.map(([choice, name]) => html`<option value=${choice} .selected=${live(choice === value)}>${name}</option>`)}
-    </select>`,
+    html`<div class="combo">
+      <select
+        id=${options.id}
+        aria-describedby=${options.hint ? `${options.id}-hint` : nothing}
+        @change=${(event: Event) => change(valueOf(event))}
+      >
+        ${choices.map(([choice, name]) => html`<option value=${choice} .selected=${live(choice === value)}>${name}</option>`)}</select
+      ><span class="sign">${icon(ChevronDown)}</span>
+    </div>`,
   );
 }
 

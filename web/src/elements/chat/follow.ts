@@ -46,6 +46,17 @@ export class Follow implements ReactiveController {
     this.#top = this.#scroller.scrollTop;
   }
 
+  /** Keeps what is in view where it is, while the next render adds to the top. */
+  async holdPlace(): Promise<void> {
+    const gap = this.#gap();
+    this.#following = false;
+    this.#host.requestUpdate();
+    await this.#host.updateComplete;
+    // Tables draw themselves a moment after the chat.
+    await new Promise(requestAnimationFrame);
+    if (this.#scroller) this.#scroller.scrollTop += this.#gap() - gap;
+  }
+
   scrolled = (): void => {
     const top = this.#scroller?.scrollTop ?? 0;
     // Content that shrinks also lowers the offset, but leaves it at the very end.

@@ -23,8 +23,8 @@ const TAGS = "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre stron
   " ",
 );
 
-function sanitised(block: Token): DocumentFragment {
-  const fragment = DOMPurify.sanitize(parser.parser([block]), {
+function sanitised(blocks: Token[]): DocumentFragment {
+  const fragment = DOMPurify.sanitize(parser.parser(blocks), {
     ALLOWED_TAGS: TAGS,
     ALLOWED_ATTR: ["href", "start", "align"],
     ADD_URI_SAFE_ATTR: ["start", "align"],
@@ -50,17 +50,20 @@ function mended(text: string): string {
 }
 
 class Markdown extends Directive {
+  #hasStreamed = false;
   #source?: string;
   #blocks: Token[] = [];
 
   render(text: string, streaming = false) {
+    this.#hasStreamed ||= streaming;
+    if (!this.#hasStreamed) return guard([text], () => sanitised(parser.lexer(text)));
     const source = streaming ? mended(text) : text;
-    if (source !== this.#source) this.#blocks = parser.lexer(source);
+    if (source !== this.#source) this.#blocks = parser.lexer(source).filter((block) => block.type !== "space");
     this.#source = source;
     // A block that has not changed keeps its nodes, and with them the person's selection. A link's definition can
     // change the blocks before it.
     const definitions = this.#blocks.filter((block) => block.type === "def").map((block) => block.raw);
-    return this.#blocks.map((block) => guard([block.raw.trimEnd(), ...definitions], () => sanitised(block)));
+    return this.#blocks.map((block) => guard([block.raw.trimEnd(), ...definitions], () => sanitised([block])));
   }
 }
 

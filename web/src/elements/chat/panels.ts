@@ -113,7 +113,8 @@ export function meter(state: State) {
   const face = html`<svg class="ring" viewBox="0 0 16 16" aria-hidden="true">
       <circle cx="8" cy="8" r="6"></circle>
       <circle cx="8" cy="8" r="6" pathLength="1" stroke-dasharray="${share} 1"></circle></svg
-    >${percent} · ${spent}`;
+    ><span class="tight">${percent} · ${spent}</span
+    ><span class="roomy">${t("{percent} · {spent} tokens", { percent, spent })}</span>`;
   return { label, face };
 }
 

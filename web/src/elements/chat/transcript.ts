@@ -1,6 +1,7 @@
 // The conversation so far, with the turn that the model is writing.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
 import { Brain, FoldVertical, History, Info, Paperclip } from "lucide";
 import type { Item } from "../../../generated/protocol.ts";
 import { say, t } from "../i18n.ts";
@@ -8,17 +9,42 @@ import { icon } from "../icons.ts";
 import type { Actions } from "./actions.ts";
 import { callRow } from "./call.ts";
 import { settledCard } from "./cards.ts";
+import type { Follow } from "./follow.ts";
 import { markdown } from "./markdown.ts";
 import { fold, iconButton, problem } from "./parts.ts";
 
-export function transcript(actions: Actions) {
-  const { items, streaming } = actions.session;
-  const rendered = items.map((item, place) =>
-    guard([item, actions.isBusy], () => (item ? entry(item, place, actions) : nothing)),
-  );
-  // In the place that its item will take, so that its nodes, and an open fold, carry over.
-  if (streaming.text || streaming.reasoning) rendered.push(guard([{}], () => modelTurn(streaming, true)));
-  return rendered;
+/** How many places of a long conversation are drawn at first, and added by each "Show earlier". */
+const PAGE = 40;
+
+/** Only the end of a long conversation is drawn, so that opening it costs no more than a short one. */
+export class Transcript {
+  #follow: Follow;
+  #first = 0;
+
+  constructor(follow: Follow) {
+    this.#follow = follow;
+  }
+
+  render(actions: Actions) {
+    const { items, streaming } = actions.session;
+    const count = items.length - this.#first;
+    // Never from under a person who is reading further up.
+    if (count < PAGE || (count > 2 * PAGE && this.#follow.following)) this.#first = Math.max(0, items.length - PAGE);
+    // The turn being written has the place that its item will take, so that its nodes, and an open fold, carry over.
+    const end = items.length + (streaming.text || streaming.reasoning ? 1 : 0);
+    const places = Array.from({ length: end - this.#first }, (_, at) => this.#first + at);
+    const draw = (place: number) => {
+      if (place === items.length) return guard([streaming], () => modelTurn(streaming, true));
+      const item = items[place];
+      return guard([item, actions.isBusy], () => (item ? entry(item, place, actions) : nothing));
+    };
+    const showEarlier = () => {
+      this.#first = Math.max(0, this.#first - PAGE);
+      return this.#follow.holdPlace();
+    };
+    return html`${this.#first > 0 ? html`<button class="entry earlier small" @click=${showEarlier}>${t("Show earlier messages")}</button>` : nothing}
+    ${repeat(places, (place) => place, draw)}`;
+  }
 }
 
 function entry(item: Item, place: number, actions: Actions) {

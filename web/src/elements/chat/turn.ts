@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { AsyncDirective, directive } from "lit/async-directive.js";
 import { Circle, CircleCheck, CircleDot, Globe, ListChecks, LoaderCircle, Play, RotateCw } from "lucide";
-import type { Activity, ChecklistItem, State, StepView } from "../../../generated/protocol.ts";
+import type { Activity, ChecklistItem, State, StepView, Task } from "../../../generated/protocol.ts";
 import { plural, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import type { Actions } from "./actions.ts";
@@ -51,7 +51,15 @@ function working(activity: Activity, actions: Actions) {
   return progress(actions.session.streaming.text ? t("Writing…") : t("Thinking…"));
 }
 
-export function progress(label: string, share: number | null = null) {
+/** The import of the files that came with a message. Cancelling it gives the message back. */
+export function importing(task: Task, actions: Actions) {
+  return html`${progress(say(task.label), task.progress)}
+    <div class="entry buttons">
+      <button @click=${() => actions.request({ cancel: task.request })}>${t("Cancel")}</button>
+    </div>`;
+}
+
+function progress(label: string, share: number | null = null) {
   return html`<div class="entry call activity">
     <p>${icon(LoaderCircle, "spin")}<span class="truncate">${label}</span></p>
     ${share === null ? nothing : html`<progress aria-label=${label} value=${share}></progress>`}
@@ -147,7 +155,8 @@ export function checklist(items: ChecklistItem[]) {
     doing: [icon(CircleDot, "accent"), t("In progress")] as const,
     done: [icon(CircleCheck, "success"), t("Done")] as const,
   };
-  const head = html`${icon(ListChecks)}<span class="label">${current?.text ?? t("Checklist")}</span>
+  const head = html`${icon(ListChecks)}<span class="label if-closed">${current?.text ?? t("Checklist")}</span
+    ><span class="label if-open">${t("Checklist")}</span>
     <span class="badge">${t("{done} of {total}", { done, total: items.length })}</span>`;
   const row = ({ state, text }: ChecklistItem) =>
     html`<li class=${state}><span role="img" aria-label=${marks[state][1]}>${marks[state][0]}</span>${text}</li>`;

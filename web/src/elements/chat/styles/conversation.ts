@@ -5,6 +5,9 @@ const entries = css`
   .entry {
     margin-top: 12px;
   }
+  .entry.earlier {
+    align-self: center;
+  }
   .entry.call {
     margin-top: 8px;
   }
@@ -22,7 +25,7 @@ const entries = css`
     margin-top: 14px;
   }
   .person > button {
-    margin-top: 2px;
+    margin-top: calc(18px - var(--control) / 2);
   }
   @media (hover: hover) {
     .person:not(:hover, :focus-within) > button {
@@ -192,6 +195,10 @@ const folds = css`
   }
   .checklist .label {
     flex: 1;
+  }
+  .checklist [open] .if-closed,
+  .checklist details:not([open]) .if-open {
+    display: none;
   }
   .checklist .row > .unfolded {
     max-height: 30vh;

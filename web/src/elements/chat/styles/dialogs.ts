@@ -106,10 +106,15 @@ export const dialogStyles = css`
     position: relative;
     display: grid;
   }
-  .combo input {
+  .combo :is(input, select) {
+    appearance: none;
     padding-inline-end: var(--control);
   }
-  .combo > :is(button, .busy) {
+  .combo > .sign {
+    color: var(--muted);
+    pointer-events: none;
+  }
+  .combo > :is(button, .sign) {
     position: absolute;
     inset-block: 0;
     inset-inline-end: 0;

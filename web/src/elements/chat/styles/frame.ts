@@ -36,8 +36,7 @@ const shared = css`
     padding: 0 8px;
     font-size: 12px;
   }
-  button.quiet.square,
-  button.muted {
+  button.quiet.square {
     color: var(--muted);
   }
   .accent {
@@ -142,7 +141,7 @@ const shared = css`
 const frame = css`
   :host {
     height: 100%;
-    min-height: 320px;
+
     background: var(--surface);
   }
   .chat {
@@ -151,10 +150,14 @@ const frame = css`
     display: flex;
     flex-direction: column;
     height: 100%;
-    min-height: inherit;
+
     max-height: inherit;
     container-type: inline-size;
     overflow-wrap: anywhere;
+  }
+  .top,
+  .dock {
+    flex: none;
   }
   .top {
     position: relative;
@@ -165,7 +168,8 @@ const frame = css`
   }
   .middle {
     position: relative;
-    flex: 1 1 160px;
+    /* The basis counts in a page that gives the chat no height. */
+    flex: 1 1 420px;
     min-height: 0;
   }
   .scroller {
@@ -392,6 +396,11 @@ const composer = css`
     gap: 4px;
     padding: 2px 6px 6px;
   }
+  .bar .primary:disabled {
+    background: var(--hover);
+    color: var(--muted);
+    opacity: 1;
+  }
   .stop .icon {
     width: 12px;
     fill: currentColor;
@@ -440,6 +449,16 @@ const composer = css`
     min-height: 28px;
     padding: 2px 0 0 6px;
     font-size: 11.5px;
+  }
+  @container (width < 400px) {
+    .usage .roomy {
+      display: none;
+    }
+  }
+  @container (width >= 400px) {
+    .usage .tight {
+      display: none;
+    }
   }
   .usage > button {
     gap: 4px;
