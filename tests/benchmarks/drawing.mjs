@@ -53,24 +53,22 @@ function polygons() {
   });
 }
 
-/** Times `work` until the map is drawn, and finds the longest scripts in the frames that took over 50 ms. */
+/** Times `work` until the map is drawn. Main-thread tasks are in CPU time, which other programs do not inflate. */
 async function measure(page, work) {
-  await page.evaluate(() => (window.longFrames = []));
+  await browser.startTracing(page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"] });
   const start = performance.now();
   await work();
   await drawn(page);
   const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
-  const scripts = await page.evaluate(() =>
-    window.longFrames.flatMap((frame) => frame.scripts.map((script) => script.toJSON())),
-  );
-  const longest = (isMapLibre) =>
-    Math.round(
-      Math.max(
-        0,
-        ...scripts.filter(({ sourceURL }) => /maplibre/.test(sourceURL) === isMapLibre).map(({ duration }) => duration),
-      ),
-    );
-  return { seconds, "longest script of ours, ms": longest(false), "of MapLibre, ms": longest(true) };
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+  const main = new Set(traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  const events = traceEvents.filter((event) => main.has(threadOf(event)) && event.tdur);
+  const mapLibreCalls = events.filter(({ name, args }) => name === "FunctionCall" && /maplibre/.test(args.data.url));
+  const isMapLibre = ({ ts, dur }) => mapLibreCalls.some((call) => call.ts >= ts && call.ts < ts + dur);
+  const tasks = events.filter(({ name }) => name === "RunTask").sort((a, b) => b.tdur - a.tdur);
+  const longest = (wanted) => Math.round((tasks.find((task) => isMapLibre(task) === wanted)?.tdur ?? 0) / 1000);
+  return { seconds, "longest task of ours, ms": longest(false), "of MapLibre, ms": longest(true) };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "alidade-drawing-"));
@@ -89,11 +87,6 @@ try {
     page.setDefaultTimeout(600_000);
     await page.goto(editor.url);
     await drawn(page);
-    await page.evaluate(() => {
-      new PerformanceObserver((list) => window.longFrames?.push(...list.getEntries())).observe({
-        type: "long-animation-frame",
-      });
-    });
     const view = page.locator("alidade-map-view");
     const pan = async () => {
       for (const [zoom, x] of [

@@ -34,7 +34,8 @@ export function mapLayers(source: string, layer: Layer, look: Look, dark: boolea
   const { points, lines, areas } = dimensionsOf(layer);
   const paint = look === "own" || look === "draft" ? styled(layer, look, dark) : marked(layer, look, dark);
   const over = (name: string, from: string, type: string, paint: object) => {
-    const layout = type === "line" ? { "line-join": "round" } : {};
+    // Round joins take several times the vertices, and outlines are too thin to show them.
+    const layout = name === "lines" ? { "line-join": "round" } : {};
     return { id: `${source}/${name}`, source, "source-layer": from, type, layout, paint } as LayerSpecification;
   };
   return [
