@@ -59,7 +59,7 @@ function styled(layer: Layer, look: Look, dark: boolean) {
   const draft = look === "draft";
   const many = layer.data.rows > 1000;
   const dashes = draft && plain ? { "line-dasharray": [3, 2] } : {};
-  const fill = opacity ?? (plain ? (draft ? 0.5 : 0.18) : draft ? 0.96 : 0.92);
+  const fill = opacity ?? (plain ? (draft ? 0.5 : many ? 0.08 : 0.28) : draft ? 0.96 : 0.92);
   const edge = {
     "line-color": draft ? (plain ? ink : "#70767f") : (outline ?? (plain ? color : paper)),
     "line-width": many ? byZoom(3, 0.35, 9, 1.2) : plain ? byZoom(2, 0.8, 6, 1.5) : 0.8,
