@@ -19,6 +19,7 @@ const turns = [
     call("style_layer", { layer: "counted", field: "airports" }),
     algorithm("filter", { layer: "airports", where: "state = 'AK'" }, "in Alaska"),
     buffer("in Alaska", "circles", 50_000),
+    call("render_map"),
   ),
   { text: ANSWER },
 ];
@@ -106,6 +107,7 @@ for (const dialect of DIALECTS) {
     await page.getByRole("textbox", { name: "Message" }).fill(MAIN_REQUEST);
     await button("Send").click();
     await page.getByText(ANSWER).first().waitFor();
+    assert.match(JSON.stringify(endpoint.requests.at(-1)), /image\/jpeg/);
     const [draft] = await colorsAt(page, [DESERT]);
     assert.ok(isGrey(draft) && !isGrey(plain), `${plain} became ${draft}`);
     assert.deepEqual(await contents(page), before);

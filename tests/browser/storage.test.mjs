@@ -56,7 +56,7 @@ test("history, conversation and a pending batch are back after a reload, and a r
   assert.doesNotMatch((await page.evaluate(() => window.stored("records"))).join(), /must-not-be-stored/);
 });
 
-test("another name is another project, and an archive saved under a new name keeps the conversation", async (t) => {
+test("another name is another project, and an archive saved under a new name keeps the conversation and the run", async (t) => {
   const { page } = await setUp(t, [calls(buffer("wells", "rings")), ready]);
   const seen = await page.evaluate(async () => {
     const look = async () => [await window.names(), (await window.project.agent.messages()).length, (await window.project.agent.current()).batch.length];
@@ -69,7 +69,7 @@ test("another name is another project, and an archive saved under a new name kee
     await (await window.start({ name: "copy", archive })).close();
     return [refused, other, await window.start({ name: "copy" }).then(look), await window.start().then(look)];
   });
-  assert.deepEqual(seen, ["name_taken", [[], 0, 0], [["wells"], 2, 0], [["wells"], 2, 1]]);
+  assert.deepEqual(seen, ["name_taken", [[], 0, 0], [["wells"], 2, 1], [["wells"], 2, 1]]);
 });
 
 test("the chunks of a discarded draft are collected, and those that undo needs are not", async (t) => {
@@ -106,9 +106,9 @@ test("work that could not be stored stays in memory, and is written once storage
       throw new DOMException("Full", "QuotaExceededError");
     };
     await window.addWells();
-    const failed = [saving().error.kind, (await window.project.save()).size > 0];
+    const failed = [await window.project.close().catch((error) => error.kind), (await window.project.save()).size > 0];
     IDBObjectStore.prototype.put = put;
-    await window.addWells("more");
+    await window.project.flush();
     return [...failed, saving().type];
   });
   assert.deepEqual(seen, ["storage_full", true, "saved"]);
@@ -130,7 +130,7 @@ for (const [kind, name] of [["stored", "survey"], ["unstored", undefined]]) {
         Date.now = now;
         throw new WebAssembly.RuntimeError("memory access out of bounds");
       };
-      const refused = await window.project.undo().catch((error) => error.kind);
+      const [refused] = await Promise.all([window.project.undo().catch((error) => error.kind), window.project.layers()]);
       await window.project.agent.apply();
       return [refused, await window.names(), (await window.project.agent.messages()).length];
     }, name);

@@ -102,6 +102,13 @@ test("the person's unrelated edits carry over, a renamed input too", async (t) =
   assert.deepEqual((await project.layers()).map((layer) => [layer.name, layer.features]), [["zones", 1], ["bores", 5], ["deep", 3]]);
 });
 
+test("a step whose layer was renamed is still verified without the model", async (t) => {
+  const { project, agent, requests } = await scripted(t, [calls(deleteDeep, call("style_layer", { layer: "wells", size: 9 })), ready]);
+  const { batch } = await agent.send("Delete");
+  await project.call("rename_layer", { layer: "wells", name: "bores" });
+  assert.deepEqual([(await agent.apply({ confirm: [batch[0].id] })).status, requests.length], ["done", 2]);
+});
+
 test("a step whose input changed is computed and shown again, never applied on old data", async (t) => {
   const { project, agent, requests } = await scripted(t, [calls(deepWells, buffer("deep", "rings")), ready]);
   await agent.send("Work");

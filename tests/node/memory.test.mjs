@@ -13,8 +13,9 @@ test("at 70 % of the window the older messages become a summary, and no call is 
   assert.equal((await agent.send("Buffer the wells")).status, "awaiting_apply");
   assert.equal(requests[2].tools, undefined);
   const [, summary, ...kept] = requests[3].messages;
-  assert.match(summary.content, /Rings are queued.*Buffer the wells.*distance_m/s);
-  assert.deepEqual(kept.map((message) => message.tool_calls?.[0].function.name ?? message.role), ["sample_features", "tool"]);
+  assert.match(summary.content, /Rings are queued.*distance_m/s);
+  assert.deepEqual(kept.map((message) => message.tool_calls?.[0].function.name ?? message.role), ["sample_features", "tool", "user"]);
+  assert.match(kept[2].content, /Buffer the wells.*<context>/s);
   assert.ok(toolNames(requests[3]).includes("run_algorithm"));
 });
 
@@ -27,6 +28,26 @@ test("an overflow error compacts once, and a second one fails the run", async (t
   assert.equal((await agent.send("Third")).error.kind, "context_overflow");
 });
 
+test("a small window that the host tells of gives the compact prompt from the first request on", async (t) => {
+  const listing = { data: [{ id: "scripted", context_length: 8192 }] };
+  const fetch = (url, init) => (url.endsWith("/models") ? Response.json(listing) : globalThis.fetch(url, init));
+  const { agent, requests } = await scripted(t, [calls(call("describe_layer", { layer: "wells" })), ready], { fetch, model: { model: "scripted" } });
+  await agent.send("Hello");
+  assert.deepEqual(requests.map((request) => toolNames(request).includes("remember")), [false, false]);
+});
+
+test("a long page is read to its end, portion by portion, in a small window too", async (t) => {
+  const page = Array.from({ length: 700 }, (_, at) => `слово${at}`).join(" ");
+  const fetch = (url, init) => (String(url).includes("example.org") ? new Response(page) : globalThis.fetch(url, init));
+  const readOn = (request) => {
+    const last = results(request).at(-1);
+    return last?.cut === false ? ready : { ...calls(call("fetch_page", { url: "https://example.org/", offset: last?.next_offset })), usage: { input: 1, output: 1 } };
+  };
+  const { agent, requests } = await scripted(t, Array(5).fill(readOn), { fetch, model: { contextWindow: 12_000 } });
+  for (let run = await agent.send("Read"); run.approval; ) run = await agent.approve(run.approval.id);
+  assert.deepEqual([requests.length, results(requests.at(-1)).map(({ text }) => text).join("")], [3, page]);
+});
+
 test("a long result is cut as valid JSON, with a note", async (t) => {
   const rows = Array.from({ length: 60 }, (_, row) => Array.from({ length: 20 }, (_, at) => `cell ${row} ${at} of a long table`));
   const csv = [rows[0].map((_, at) => `field${at}`), ...rows].join("\n");
@@ -34,7 +55,7 @@ test("a long result is cut as valid JSON, with a note", async (t) => {
   const { agent, requests } = await scripted(t, turns, { files: [new File([csv], "wide.csv")] });
   await agent.send("Show all");
   const [result] = results(requests[1]);
-  assert.ok(result.cut && result.rows.length < 60 && JSON.stringify(result).length < 16_100);
+  assert.ok(result.shortened && result.rows.length < 60 && JSON.stringify(result).length < 16_100);
   assert.deepEqual(result.rows[0], rows[0]);
 });
 
@@ -95,7 +116,7 @@ test("with values off, the answer goes to the person as a table", async (t) => {
   await agent.send("Which is deepest?");
   assert.deepEqual((await agent.messages()).find((message) => message.table).table.rows, [["Elm", 50]]);
   assert.doesNotMatch(JSON.stringify(requests), /Elm|13\.5|image_url/);
-  assert.deepEqual([results(requests[1])[0].shown_to_person, pictures], [true, []]);
+  assert.deepEqual([results(requests[1])[0].rows_shown_to_person, pictures], [1, []]);
 });
 
 test("turning values off starts a clean window, in the middle of a run too", async (t) => {
@@ -122,6 +143,8 @@ test("secrets are redacted in what is sent, and the log has none and no header",
     call("sample_features", { layer: "sites" }),
     call("describe_layer", { layer: "sites" }),
     call("field_values", { layer: "sites", field: "password" }),
+    call("query_layer", { layer: "sites", select: ["upper(Password) AS p", "password AS q"] }),
+    call("style_layer", { layer: "sites", field: "password" }),
   );
   const refused = { status: 401, body: { error: { message: `Incorrect API key: ${apiKey}` } } };
   const { agent, requests } = await scripted(t, [reads, refused], { files, model: { apiKey } });

@@ -11,7 +11,29 @@ test("at the step limit the run pauses with its batch, and goes on when told", a
   const { agent, requests } = await scripted(t, [calls(buffer("wells", "rings")), look, look, ready], { maxSteps: 2 });
   const paused = await agent.send("Work");
   assert.deepEqual([paused.status, paused.batch.length, requests.length], ["paused", 1, 2]);
-  assert.equal((await agent.resume()).status, "awaiting_apply");
+  await agent.apply();
+  assert.equal((await agent.resume()).text, "Ready.");
+  await assert.rejects(agent.resume(), { kind: "nothing_to_resume" });
+});
+
+test("the budget goes on counting across a pause, and a limit can be infinite", async (t) => {
+  const dear = { ...look, usage: { input: 600, output: 0 } };
+  const { project, agent } = await scripted(t, [dear, dear, ready], { maxSteps: 1, tokenBudget: 1000 });
+  assert.deepEqual([(await agent.send("Work")).status, (await agent.resume()).status], ["paused", "stopped"]);
+  await project.configure({ tokenBudget: Infinity });
+  assert.equal((await agent.resume()).status, "done");
+});
+
+test("Stop cancels a stalled body from a fetch that ignores its signal", async (t) => {
+  let cancel, read;
+  const [cancelled, reading] = [new Promise((resolve) => (cancel = resolve)), new Promise((resolve) => (read = resolve))];
+  const body = () => new ReadableStream({ pull: () => read(), cancel }, { highWaterMark: 0 });
+  const fetch = (_, { method }) => new Response(method === "GET" ? null : body(), { status: method === "GET" ? 404 : 200 });
+  const { agent } = await scripted(t, [], { fetch });
+  const sending = agent.send("Work");
+  await reading;
+  await Promise.all([agent.stop(), cancelled]);
+  assert.equal((await sending).status, "stopped");
 });
 
 test("the token budget stops a run with its batch, and cached input does not count", async (t) => {
@@ -124,6 +146,9 @@ test("the model can ask for Apply now, and goes on after it", async (t) => {
   const turns = [calls(buffer("wells", "rings"), call("request_apply")), calls(buffer("rings", "wider")), ready];
   const { project, agent, requests } = await scripted(t, turns);
   assert.deepEqual([(await agent.send("Work")).status, requests.length], ["awaiting_apply", 1]);
+  await project.configure({ sendValues: false });
+  await assert.rejects(agent.compact(), { kind: "nothing_to_compact" });
+  await project.configure({ sendValues: true });
   const next = await agent.apply();
   assert.deepEqual([results(requests[1])[1].status, next.batch.length, await names(project)], ["applied", 1, ["zones", "wells", "rings"]]);
 });

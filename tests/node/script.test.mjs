@@ -36,7 +36,7 @@ test("a script runs only once it is confirmed, and later steps can use its outpu
   const queued = await project.agent.send("Copy and buffer", { mode: "auto" });
   const [step] = queued.batch;
   assert.deepEqual([queued.status, step.safety, step.state, step.args.code], ["awaiting_apply", "destructive", "waiting", code]);
-  assert.equal(step.summary, "Run a script: Copy the wells.");
+  assert.equal(step.summary, "Run a script: Copy the wells");
   await assert.rejects(project.agent.apply());
   assert.deepEqual(await names(), ["wells"]);
 

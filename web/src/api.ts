@@ -33,7 +33,7 @@ export interface AgentSettings {
 export interface OpenOptions extends AgentSettings {
   /** Kept in IndexedDB under this name. Without it, in memory only (always so in Node). */
   name?: string;
-  /** From `project.save()`. With `name`, nothing may be stored under that name yet. */
+  /** From `project.save()`. With `name`, which must be unused, its run and pending batch come along too. */
   archive?: Blob;
   /** Take a stored project from another tab that has it open, instead of failing with `project_locked`. */
   takeOver?: boolean;
@@ -71,7 +71,9 @@ export interface Project {
   save(options?: { history?: boolean }): Promise<Blob>;
   /** Changes the given settings, from the next request on. */
   configure(settings: AgentSettings): Promise<void>;
-  /** Ends workers and locks, so that Node can exit. */
+  /** Rejects if the browser has refused to store some change, and still does. The work is then in memory only. */
+  flush(): Promise<void>;
+  /** Ends workers and locks, so that Node can exit. If that would lose work, it is refused once, as `flush` is. */
   close(): Promise<void>;
   agent: Agent;
 }

@@ -41,6 +41,7 @@ export function projectOf(session: LiveSession): Project {
     redo: async () => void (await session.request("redo")),
     save: async (options) => (await called({ save: { history: options?.history ?? true } })).written[0],
     configure: (settings) => session.configure(settings),
+    flush: () => session.flush(),
     close: () => session.close(),
     agent: agentOf(session, importFiles),
   };

@@ -35,13 +35,14 @@ export class LiveSession implements Session {
   #lastRequest = 0;
   #lastLook: Command | undefined;
   #notifying = false;
+  #warnedOfLoss = false;
 
   static async open(options: OpenOptions): Promise<LiveSession> {
     const session = new LiveSession();
     try {
       await session.#start(options);
       await session.configure(options);
-      if (options.archive) await session.request("open", { attachments: [options.archive] });
+      if (options.archive) await session.request({ open: { with_run: options.name !== undefined } }, { attachments: [options.archive] });
       return session;
     } catch (error) {
       await session.#shutDown(error as AlidadeError);
@@ -80,7 +81,10 @@ export class LiveSession implements Session {
   }
 
   async request(command: Command, { attachments = [], signal }: RequestOptions = {}): Promise<Answer & { written: File[] }> {
-    const instance = await this.#instance;
+    let starting, instance;
+    // The instance may trap, in an earlier request, while this one waits for it.
+    do instance = await (starting = this.#instance);
+    while (starting !== this.#instance);
     this.#closing.signal.throwIfAborted();
     if (signal?.aborted) throw refusal("cancelled", "It was cancelled, and nothing was changed.");
     if (typeof command === "object" && "look" in command) this.#lastLook = command;
@@ -100,7 +104,8 @@ export class LiveSession implements Session {
 
   async configure(changes: Partial<Settings>): Promise<void> {
     const before = this.settings;
-    const merged = { ...before, ...changes };
+    const merged = { ...before, ...changes, sendValues: changes.sendValues ?? before.sendValues };
+    for (const limit of ["maxSteps", "tokenBudget"] as const) merged[limit] &&= Math.min(merged[limit], 2 ** 32 - 1);
     const given = SETTINGS.filter((name) => merged[name] !== undefined);
     // Through JSON, which drops the members that are undefined.
     this.settings = JSON.parse(JSON.stringify(Object.fromEntries(given.map((name) => [name, merged[name]])))) as Partial<Settings>;
@@ -128,9 +133,20 @@ export class LiveSession implements Session {
     };
   }
 
-  async close(): Promise<void> {
+  async flush(): Promise<void> {
     // A reply comes only after the writes before it, so this waits for all of them.
-    await this.request(this.state.activity ? "stop" : "sync").catch(() => {});
+    await this.request("sync");
+    if (this.state.saving.type === "failed") throw fromFailure(this.state.saving.error);
+  }
+
+  async close(): Promise<void> {
+    if (this.#closing.signal.aborted) return;
+    if (this.state.activity) await this.request("stop").catch(() => {});
+    await this.flush().catch((error: AlidadeError) => {
+      if (this.#warnedOfLoss || !error.kind.startsWith("storage")) return;
+      this.#warnedOfLoss = true;
+      throw error;
+    });
     await this.#shutDown(refusal("closed", "The project is closed."));
   }
 

@@ -13,6 +13,8 @@ pub struct Entry {
     pub shown: Option<Item>,
     /// Whether `sent` was written while values were sent to the model.
     pub values: bool,
+    /// Whether `sent` holds a request of the person's with its context. A window needs one such.
+    pub briefs: bool,
     /// The skills whose rules it carries.
     pub skills: Vec<String>,
     /// For a person's message: the project at that time.

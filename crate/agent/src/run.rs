@@ -14,6 +14,8 @@ pub struct Run {
     pub request: String,
     /// The loop is going round. Otherwise `status` says why not.
     pub active: bool,
+    /// The model has not given its final answer.
+    pub unfinished: bool,
     pub status: Status,
     pub error: Option<Error>,
     /// The model's last message.
@@ -22,8 +24,9 @@ pub struct Run {
     pub blocked: Option<Blocked>,
     /// Messages that the model gets once its calls are answered.
     pub inbox: Vec<Letter>,
-    /// Model turns and tokens since the person last said to go on.
+    /// Model turns since the person last said to go on.
     pub turns: u32,
+    /// Tokens, against the budget.
     pub spent: u32,
     pub verifications: u32,
     pub failed_calls: Vec<Hash>,

@@ -12,7 +12,7 @@ pub fn shorten(result: &mut Map<String, Value>, most: usize) {
     let Value::Object(members) = whole else { unreachable!("cutting keeps an object an object") };
     *result = members;
     if was_cut {
-        result.insert("cut".into(), NOTE.into());
+        result.insert("shortened".into(), NOTE.into());
     }
 }
 
@@ -63,7 +63,10 @@ mod tests {
         let mut result = whole.as_object().unwrap().clone();
         shorten(&mut result, 2000);
         assert!(Value::from(result.clone()).to_string().len() <= 2020);
-        assert_eq!((&result["status"], &result["rows"][0], &result["cut"]), (&json!("ok"), &rows[0], &json!(NOTE)));
+        assert_eq!(
+            (&result["status"], &result["rows"][0], &result["shortened"]),
+            (&json!("ok"), &rows[0], &json!(NOTE))
+        );
     }
 
     #[test]

@@ -34,5 +34,5 @@ pub use learned::{Learned, Quirk};
 pub use lookup::ModelInfo;
 pub use probe::{Check, CheckState, CheckSubject, Probe, ProbeKind, Report};
 pub use prompt::{Image, Prompt, Said, ToolSpec};
-pub use redact::{is_secret_field, redact};
+pub use redact::{is_secret_field, redact, without_key};
 pub use turn::{Call, Finish, Opaque, Turn, Usage};

@@ -77,8 +77,7 @@ fn is_secret(name: &str, value: &str, pair: Pair) -> bool {
 
 /// For logs and errors: also hides `key`, and the parts of it that hosts repeat.
 pub(crate) fn conceal(text: &str, key: &str) -> String {
-    // A short key is a stand-in such as "none", and may well be part of other words.
-    let text = if key.len() >= 8 { text.replace(key, REDACTED) } else { text.into() };
+    let text = without_key(text, key);
     let text = replace(&text, &|start, end| {
         let word = &text[start..end];
         let is_masked =
@@ -87,6 +86,11 @@ pub(crate) fn conceal(text: &str, key: &str) -> String {
         (word.len() >= 4 && (word == key || is_part && (is_masked || word.len() >= 8))).then_some(start..end)
     });
     redact(&text).into()
+}
+
+pub fn without_key(text: &str, key: &str) -> String {
+    // A short key is a stand-in such as "none", and may well be part of other words.
+    if key.len() >= 8 { text.replace(key, REDACTED) } else { text.into() }
 }
 
 fn is_word(byte: u8) -> bool {

@@ -7,7 +7,7 @@ mod error;
 mod message;
 
 pub use error::{Error, Result};
-pub use message::{Arg, Message, count, list, private};
+pub use message::{Arg, Message, count, grouped, list, private};
 
 /// Builds a [`Message`]. The compiler checks the names against the template.
 ///

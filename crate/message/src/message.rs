@@ -46,6 +46,14 @@ pub fn count(number: usize, one: &'static str, many: &'static str) -> Arg {
     Arg::Count(number as f64, one.into(), many.into())
 }
 
+/// "1,200".
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
 /// The items with commas between them.
 pub fn list<T: Into<Arg>>(items: impl IntoIterator<Item = T>) -> Arg {
     Arg::List(items.into_iter().map(Into::into).collect())
@@ -104,13 +112,7 @@ impl Arg {
             Arg::Private(_) if !values => out.push_str("[withheld]"),
             Arg::Text(text) | Arg::Private(text) => out.push_str(text),
             Arg::Count(number, one, many) => {
-                let digits = (*number as u64).to_string();
-                for (index, digit) in digits.chars().enumerate() {
-                    if index > 0 && (digits.len() - index).is_multiple_of(3) {
-                        out.push(',');
-                    }
-                    out.push(digit);
-                }
+                out.push_str(&grouped(*number as u64));
                 out.push(' ');
                 out.push_str(if *number == 1.0 { one } else { many });
             }

@@ -15,6 +15,8 @@ pub struct Environment {
     pub selection: Selection,
     /// Whether values are kept from the model.
     pub withholds_values: bool,
+    /// The bytes of JSON past which the model's copy of a result is cut.
+    pub longest_result: Option<usize>,
 }
 
 /// A layer as a step saw it.

@@ -3,7 +3,7 @@
 use crate::describe;
 use alidade_llm::{HttpRequest, Incoming};
 use gloo_net::http::{Request, Response};
-use js_sys::{Function, Object, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestInit, RequestRedirect};
@@ -27,8 +27,13 @@ pub async fn stream(
         let Some(body) = response.body() else { return Ok(()) };
         let reader = ReadableStreamDefaultReader::new(&body)?;
         // A host's own fetch may not heed the signal.
+        let aborted = Promise::new(&mut |resolve, _| signal.set_onabort(Some(&resolve)));
         while !signal.aborted() {
-            let piece: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
+            let next = JsFuture::from(Promise::race(&Array::of2(&reader.read(), &aborted))).await?;
+            if signal.aborted() {
+                break;
+            }
+            let piece: ReadableStreamReadResult = next.unchecked_into();
             if piece.get_done() == Some(true) {
                 return Ok(());
             }

@@ -36,6 +36,7 @@ pub struct Storage {
     /// What the next collection keeps, and how many have been asked for.
     roots: RefCell<Option<Vec<Hash>>>,
     collections: Cell<u32>,
+    deletions: Cell<u32>,
 }
 
 fn key(hash: Hash) -> JsValue {
@@ -59,7 +60,17 @@ impl Storage {
                 dirty.extend(records.iter().map(|(key, text)| (key.clone(), Some(text.clone()))));
             }
         }
-        Ok((Storage { store, database, dirty: dirty.into(), roots: None.into(), collections: 0.into() }, records))
+        Ok((
+            Storage {
+                store,
+                database,
+                dirty: dirty.into(),
+                roots: None.into(),
+                collections: 0.into(),
+                deletions: 0.into(),
+            },
+            records,
+        ))
     }
 
     pub fn is_durable(&self) -> bool {
@@ -123,8 +134,14 @@ impl Storage {
     pub async fn load(&self, mut hashes: Vec<JsValue>) -> Result<()> {
         hashes.retain(|hash| !self.store.chunks().has(hash));
         if let Some(database) = self.database.as_ref().filter(|_| !hashes.is_empty()) {
+            let deletions = self.deletions.get();
             for (hash, chunk) in hashes.iter().zip(database.get(CHUNKS, &hashes).await?) {
-                chunk.inspect(|chunk| drop(self.store.chunks().set(hash, chunk)));
+                let Some(chunk) = chunk else { continue };
+                self.store.chunks().set(hash, &chunk);
+                // It may have been deleted from the disk while it was being read.
+                if deletions != self.deletions.get() {
+                    self.store.unsaved().add(hash);
+                }
             }
         }
         Ok(())
@@ -149,8 +166,7 @@ impl Storage {
             Some(database) => database.keys(CHUNKS).await?,
             None => Vec::new(),
         };
-        // Until the records are written, those on disk may name chunks that ours do not.
-        if number != self.collections.get() || !self.dirty.borrow().is_empty() {
+        if number != self.collections.get() {
             return Ok(());
         }
         let mut live: BTreeSet<Hash> = roots.iter().copied().collect();
@@ -170,7 +186,9 @@ impl Storage {
             self.store.chunks().delete(hash);
             self.store.unsaved().delete(hash);
         }
-        match &self.database {
+        self.deletions.set(self.deletions.get() + 1);
+        // Until the records are written, those on disk may name chunks that ours do not.
+        match self.database.as_ref().filter(|_| self.dirty.borrow().is_empty()) {
             Some(database) => database.write(CHUNKS, candidates.into_iter().map(|hash| (hash, None)).collect()).await,
             None => Ok(()),
         }

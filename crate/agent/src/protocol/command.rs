@@ -24,11 +24,14 @@ pub enum Command {
     Save {
         history: bool,
     },
-    /// Fills a new session from the archive that is attached as file 0.
-    Open,
+    /// Fills a new session from the archive that is attached as file 0. Its run and pending batch come along only
+    /// `with_run`, which is for saving a project under a new name.
+    Open {
+        with_run: bool,
+    },
     /// Ends the call, job or probe that this request began.
     Cancel(u32),
-    /// Does nothing. Like every reply, its own comes once all before it is stored.
+    /// Tries a failed write again. Like every reply, its own comes once all before it is stored.
     Sync,
     Undo,
     Redo,

@@ -6,8 +6,8 @@ use crate::conversation::Entry;
 use crate::protocol::{Card, CardState, Item, Mode, Status, StepState, StepView};
 use crate::run::Blocked;
 use alidade_message::{Error, Result, bail, error, list, msg};
-use alidade_project::{Actor, ChangeId, Project};
-use alidade_tools::{Outcome, Safety, Scope, find_any, find_tool};
+use alidade_project::{Actor, ChangeId, Snapshot};
+use alidade_tools::{Outcome, Prepared, Safety, Scope, find_any, find_tool};
 use serde_json::json;
 
 /// An Apply under way. Nothing reaches the project or the batch until all of it has succeeded.
@@ -109,20 +109,17 @@ impl Session {
         due.map(|at| self.run_again(&self.batch.clone(), at, Purpose::Refresh)).is_some()
     }
 
+    pub(super) fn prepare_again(&self, steps: &[Step], at: usize, base: &Snapshot) -> Result<Prepared> {
+        let (call, draft) = (&steps[at].call, batch::replay(&steps[..at], base));
+        let environment = self.environment(&call.selection);
+        let scope = Scope::new(base, Actor::Agent, &environment).in_draft(&draft.project, &draft.promised);
+        find_any(&call.tool)?.prepare(call.args.clone(), scope.again(&call.reads))
+    }
+
     /// Prepares and runs `steps[at]` on the project as the steps before it leave it.
     fn run_again(&mut self, steps: &[Step], at: usize, purpose: Purpose) {
-        let (old, draft, environment) = (
-            &steps[at],
-            batch::replay(&steps[..at], self.history.project()),
-            self.environment(&steps[at].call.selection),
-        );
-        let applied: &Project = &self.history.project().clone();
-        let scope = Scope::new(applied, Actor::Agent, &environment)
-            .in_draft(&draft.project, &draft.promised)
-            .again(&old.call.reads);
-        let prepared =
-            find_any(&old.call.tool).and_then(|tool| Ok((tool, tool.prepare(old.call.args.clone(), scope)?)));
-        match prepared {
+        let (old, base) = (&steps[at], self.history.project().clone());
+        match find_any(&old.call.tool).and_then(|tool| Ok((tool, self.prepare_again(steps, at, &base)?))) {
             Ok((_, call))
                 if purpose == Purpose::Apply
                     && call.safety != old.call.safety
@@ -134,7 +131,7 @@ impl Session {
             Ok((tool, call)) => {
                 let mut step = self.new_step(tool, call, Some(old.number));
                 step.waits &= purpose != Purpose::Apply;
-                self.run_step(step, purpose, draft.project);
+                self.run_step(step, purpose, batch::replay(&steps[..at], &base).project);
             }
             Err(error) => self.step_ran(old.clone(), purpose, Err(error)),
         }
@@ -203,7 +200,8 @@ impl Session {
             self.answer_unseen(json!({ "status": "discarded", "note": "The person discarded the steps." }));
             self.wind_up();
         }
-        if self.run.blocked.is_none() {
+        let can_continue = self.run.unfinished && self.run.status != Status::AwaitingApply && !self.batch.is_empty();
+        if self.run.blocked.is_none() && !can_continue {
             self.rest(Status::Done, None);
         }
     }
@@ -211,10 +209,10 @@ impl Session {
     /// Takes a step out of the batch with those that depend on it, and returns them.
     pub(super) fn drop_step(&mut self, id: &str) -> Result<Vec<StepView>> {
         let marked = batch::with_dependants(&self.batch, self.place_of_step(id)?);
-        let mut dropped = batch::views(&self.batch, &self.draft().states);
-        let (mut for_views, mut for_steps) = (marked.iter(), marked.iter());
-        dropped.retain(|_| for_views.next() == Some(&true));
-        self.batch.retain(|_| for_steps.next() == Some(&false));
+        let (views, mut dropped) = (batch::views(&self.batch, &self.draft().states), Vec::new());
+        for ((step, view), is_marked) in std::mem::take(&mut self.batch).into_iter().zip(views).zip(marked) {
+            if is_marked { dropped.push(view) } else { self.batch.push(step) }
+        }
         self.store.may_have_garbage = true;
         Ok(dropped)
     }

@@ -74,11 +74,12 @@ impl Session {
     pub(super) fn compact_on_demand(&mut self) -> Result<()> {
         self.refuse_if_busy()?;
         self.endpoint()?;
-        self.keep_values_out_of_window(false);
-        let compaction = self.compaction(false).filter(|_| self.run.blocked.is_none());
-        let compaction =
-            compaction.ok_or_else(|| error!("nothing_to_compact", "There is nothing to summarise yet."))?;
-        self.compact(compaction)
+        let nothing = || error!("nothing_to_compact", "There is nothing to summarise now.");
+        if self.run.blocked.is_some() {
+            return Err(nothing());
+        }
+        self.keep_values_out_of_window();
+        self.compact(self.compaction(false).ok_or_else(nothing)?)
     }
 
     pub(super) fn compact(&mut self, compaction: Compaction) -> Result<()> {
@@ -127,8 +128,7 @@ impl Session {
 
     fn open_window(&mut self, compaction: Compaction, summary: String) {
         let tail = &self.conversation.entries()[compaction.keep_from..];
-        let tail_has_request = tail.iter().any(|entry| entry.change.is_some());
-        let mut text = prompt::app_note(&format!("A summary of the conversation so far:\n{summary}"));
+        let text = prompt::app_note(&format!("A summary of the conversation so far:\n{summary}"));
         let mut entry =
             Entry { shown: Some(Item::Summary(summary)), window_from: Some(compaction.keep_from), ..Entry::default() };
         let mut rules = String::new();
@@ -138,9 +138,6 @@ impl Session {
                 rules.extend(skills().filter(|skill| skill.name == name).map(prompt::skill_rules));
                 entry.skills.insert(0, name.into());
             }
-        }
-        if self.run.active && !tail_has_request {
-            text += &format!("\n\nThe request in hand: {}\n\n{}", self.run.request.clone(), self.take_context(None));
         }
         self.append(Entry { sent: Some(Said::User { text: text + &rules, images: Vec::new() }), ..entry });
     }

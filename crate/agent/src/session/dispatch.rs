@@ -147,7 +147,7 @@ impl Session {
                 self.answer_unseen(json!({ "status": "ok" }));
             }
             Directive::Remember(note) => {
-                self.remember(&note, self.settings.send_values);
+                self.remember(&note, self.settings.send_values || self.window_has_values());
                 self.answer_read(call, Report::default().fact("status", "remembered"));
             }
             Directive::Withdraw(id) => {

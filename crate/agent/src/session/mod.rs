@@ -58,6 +58,8 @@ pub struct Session {
     /// The one thing that the agent is waiting for.
     work: Option<Work>,
     applying: Option<applying::Applying>,
+    /// The restored run was under way. It is wound up once the settings are known.
+    was_interrupted: bool,
     /// The requests that settle when the agent next rests, and the files written since.
     waiters: Vec<u32>,
     files: Vec<OutputFile>,
@@ -116,6 +118,7 @@ impl Session {
             log: Log::default(),
             work: None,
             applying: None,
+            was_interrupted: false,
             waiters: Vec::new(),
             files: Vec::new(),
             tasks: VecDeque::new(),
@@ -170,7 +173,7 @@ impl Session {
             Command::Call { tool, args } => self.call(request, &tool, args),
             Command::Job { tool, args } => Ok(self.queue_task(request, tasks::Chore::Run { tool, args })),
             Command::Save { history } => Ok(self.queue_task(request, tasks::Chore::Save { history })),
-            Command::Open => Ok(self.queue_task(request, tasks::Chore::Open)),
+            Command::Open { with_run } => Ok(self.queue_task(request, tasks::Chore::Open { with_run })),
             Command::Undo => Ok(self.queue_task(request, tasks::Chore::Undo)),
             Command::Redo => Ok(self.queue_task(request, tasks::Chore::Redo)),
             Command::Cancel(request) => {
@@ -192,7 +195,10 @@ impl Session {
                 Ok(Handled::AtRest)
             }
             Command::Wait => Ok(Handled::AtRest),
-            Command::Sync => Ok(ok(())),
+            Command::Sync => {
+                self.store.retry();
+                Ok(ok(()))
+            }
             Command::Compact => self.compact_on_demand().map(at_rest),
             Command::UndoCard(place) => self.undo_card(place).map(ok),
             Command::PreviewRewind(place) => Ok(Handled::Now(Answer::Rewind { rewind: self.preview_rewind(place)?.0 })),
@@ -228,6 +234,7 @@ impl Session {
             self.abandon_turn();
         }
         self.settings = settings;
+        self.pause_if_interrupted();
         Ok(())
     }
 
@@ -272,6 +279,7 @@ impl Session {
             model_url: self.settings.model.as_ref().map(|endpoint| endpoint.base_url.clone()),
             searxng_url: self.settings.searxng_url.clone(),
             selection: selection.clone(),
+            longest_result: Some(self.longest_result()),
             withholds_values: !self.settings.send_values,
         }
     }
@@ -283,12 +291,12 @@ impl Session {
 
     /// Takes out the endpoint's key, and whatever else looks like a secret.
     fn redact(&self, text: &str) -> String {
+        alidade_llm::redact(&self.without_key(text)).into_owned()
+    }
+
+    fn without_key(&self, text: &str) -> String {
         let key = self.settings.model.as_ref().and_then(|endpoint| endpoint.api_key.as_deref());
-        // Local servers are given keys such as "ollama", which are also words.
-        match key.map(str::trim).filter(|key| key.len() >= 12) {
-            Some(key) => alidade_llm::redact(&text.replace(key, "[redacted]")).into_owned(),
-            None => alidade_llm::redact(text).into_owned(),
-        }
+        alidade_llm::without_key(text, key.unwrap_or_default().trim())
     }
 
     fn append(&mut self, entry: Entry) {

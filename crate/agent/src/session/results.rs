@@ -8,7 +8,7 @@ use crate::shorten::shorten;
 use alidade_llm::{Image, Said, is_secret_field};
 use alidade_message::{Error, Result, error, list, msg};
 use alidade_project::{Hash, Receipt};
-use alidade_tools::{Prepared, Report, ResultTable, Skill, skill_of, skills};
+use alidade_tools::{Prepared, Report, ResultTable, Safety, Skill, find_tool, skill_of, skills};
 use serde_json::{Map, Value, json};
 
 const LONGEST_RESULT: usize = 16_000;
@@ -25,15 +25,15 @@ struct Shown {
 
 impl Session {
     pub(super) fn answer_read(&mut self, call: &Prepared, report: Report) {
-        let mut result = self.for_model(&report);
-        let table = self.table_for_chat(report.table, &mut result);
+        let mut result = self.for_model(call, &report);
+        let table = self.table_for_chat(call, report.table, &mut result);
         self.answer(Some(call), result.into(), None, Shown { receipt: report.receipt, table, ..Shown::default() });
     }
 
     pub(super) fn answer_queued(&mut self, step: &Step) {
         let report = &step.outcome.report;
-        let mut receipt = self.for_model(report);
-        let table = self.table_for_chat(report.table.clone(), &mut receipt);
+        let mut receipt = self.for_model(&step.call, report);
+        let table = self.table_for_chat(&step.call, report.table.clone(), &mut receipt);
         let mut result = json!({ "status": "queued", "step": step.id(), "receipt": receipt });
         if step.waits {
             result["note"] = "It runs only when the person applies the batch, so it has no preview.".into();
@@ -54,7 +54,9 @@ impl Session {
 
     pub(super) fn picture_taken(&mut self, call: &Prepared, picture: Result<Image>) {
         match picture {
-            Err(error) => self.answer_error(Some(call), error),
+            Err(error) => {
+                self.answer_error(Some(call), error.then(msg!("The work is not affected, only the picture.")))
+            }
             Ok(_) if !self.settings.send_values => self.answer_unseen(json!({ "picture": "[withheld]" })),
             Ok(picture) => {
                 let result =
@@ -98,7 +100,7 @@ impl Session {
         );
         let attempt = Hash::of(format!("{} {arguments}", call.name).as_bytes());
         let mut result = json!({ "status": "error", "error": error.message.render(self.settings.send_values) });
-        if !self.batch.is_empty() {
+        if !self.batch.is_empty() && find_tool(&call.name).is_none_or(|tool| tool.safety != Safety::Read) {
             let steps = list(self.batch.iter().map(Step::id));
             result["batch"] =
                 msg!("This call queued nothing. Still queued: {steps}.", steps = steps).to_string().into();
@@ -119,13 +121,9 @@ impl Session {
     /// Answers the next call. If its skill is not loaded, or it asks for one, the rules come along.
     fn answer(&mut self, prepared: Option<&Prepared>, result: Value, asked_for: Option<Skill>, shown: Shown) {
         let call = self.conversation.next_call().expect("a call is waiting").clone();
-        let Value::Object(mut result) = result else { unreachable!("a result is an object") };
-        // A sixth of the window, at three bytes a token.
-        shorten(
-            &mut result,
-            self.window().map_or(LONGEST_RESULT, |window| (window as usize / 2).clamp(1000, LONGEST_RESULT)),
-        );
-        let mut result = self.redacted("", result.into());
+        let Value::Object(mut result) = self.redacted("", result) else { unreachable!("a result is an object") };
+        shorten(&mut result, self.longest_result());
+        let mut result = Value::from(result);
         let skill = asked_for.or_else(|| skill_of(&call.name));
         let skill =
             skill.filter(|skill| skill.name != Skill::ALWAYS && !self.conversation.skills().contains(&skill.name));
@@ -151,14 +149,33 @@ impl Session {
         Entry { sent: Some(Said::Result { call_id, content, is_error, images }), ..Entry::default() }
     }
 
-    pub(super) fn for_model(&self, report: &Report) -> Map<String, Value> {
-        report.to_json(self.settings.send_values, if self.offer().compact { 15 } else { 60 })
+    pub(super) fn for_model(&self, call: &Prepared, report: &Report) -> Map<String, Value> {
+        let is_shown = report.table.as_ref().is_some_and(|table| table.show);
+        report.to_json(self.may_read_values(call), if is_shown || self.offer().compact { 15 } else { 60 })
+    }
+
+    /// Not if the call names a field of secrets, whose values could come back under any heading.
+    fn may_read_values(&self, call: &Prepared) -> bool {
+        let (draft, args) = (self.draft().project, call.args.to_string().to_lowercase());
+        let mut fields = draft.layers.iter().flat_map(|layer| &layer.data.fields).map(|field| &field.name);
+        self.settings.send_values
+            && !fields.any(|name| is_secret_field(name, "any") && args.contains(&name.to_lowercase()))
+    }
+
+    /// In bytes: a sixth of the window, at three bytes a token.
+    pub(super) fn longest_result(&self) -> usize {
+        self.window().map_or(LONGEST_RESULT, |window| (window as usize / 2).clamp(1500, LONGEST_RESULT))
     }
 
     /// The person sees a table that is an answer, and any that the model may not read.
-    fn table_for_chat(&self, table: Option<ResultTable>, result: &mut Map<String, Value>) -> Option<ResultTable> {
-        let table = table.filter(|table| table.show || !self.settings.send_values)?;
-        result.insert("shown_to_person".into(), true.into());
+    fn table_for_chat(
+        &self,
+        call: &Prepared,
+        table: Option<ResultTable>,
+        result: &mut Map<String, Value>,
+    ) -> Option<ResultTable> {
+        let table = table.filter(|table| table.show || !self.may_read_values(call))?;
+        result.insert("rows_shown_to_person".into(), table.rows.len().into());
         Some(table)
     }
 

@@ -74,9 +74,7 @@ impl Session {
     }
 
     pub(super) fn rewind(&mut self, place: usize) -> Result<RewindPreview> {
-        if self.is_busy() {
-            self.refuse_if_busy()?;
-        }
+        self.refuse_if_working()?;
         let (preview, project) = self.preview_rewind(place)?;
         if project != *self.history.project() {
             let id = self.next_number();

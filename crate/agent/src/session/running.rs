@@ -17,7 +17,7 @@ impl Session {
     /// Does whatever the state calls for, until there is something to wait for. Every input ends here, so no
     /// order of inputs can leave a run with nothing to wake it.
     pub(super) fn advance(&mut self) {
-        while self.work.is_none() {
+        while self.work.is_none() && !self.was_interrupted {
             if self.applying.is_some() {
                 self.advance_apply();
             } else if self.run.active {
@@ -42,6 +42,7 @@ impl Session {
         self.deliver_inbox();
         let (steps, budget) = (self.settings.max_steps, self.settings.token_budget);
         if self.conversation.model_spoke_last() {
+            self.run.unfinished = false;
             self.rest(Status::Done, None);
             self.apply_if_auto();
         } else if self.run.spent >= budget {
@@ -116,7 +117,7 @@ impl Session {
 
     fn deliver_inbox(&mut self) {
         for letter in mem::take(&mut self.run.inbox) {
-            self.keep_values_out_of_window(false);
+            self.keep_values_out_of_window();
             let loaded = self.conversation.skills();
             let skills: Vec<Skill> =
                 prompt::mentioned_skills(&letter.text).filter(|skill| !loaded.contains(&skill.name)).collect();
@@ -132,6 +133,7 @@ impl Session {
                 shown: Some(Item::Person { text: letter.text, mode: self.run.mode, attached: letter.attached }),
                 skills: skills.iter().map(|skill| skill.name.into()).collect(),
                 change: Some(self.history.head()),
+                briefs: true,
                 ..Entry::default()
             });
         }
@@ -155,16 +157,16 @@ impl Session {
         self.redact(&context.render())
     }
 
+    pub(super) fn window_has_values(&self) -> bool {
+        self.conversation.window().any(|(_, entry, _)| entry.values)
+    }
+
     /// Once values are off, the model starts afresh, so that those it has seen are not sent again.
-    pub(super) fn keep_values_out_of_window(&mut self, mid_run: bool) {
-        if self.settings.send_values || !self.conversation.window().any(|(_, entry, _)| entry.values) {
+    pub(super) fn keep_values_out_of_window(&mut self) {
+        if self.settings.send_values || !self.window_has_values() {
             return;
         }
-        let mut text =
-            prompt::app_note("The person now keeps values from you, so the earlier conversation is not shown.");
-        if mid_run {
-            text += &format!("\n\n{}\n\n{}", self.run.request.clone(), self.take_context(None));
-        }
+        let text = prompt::app_note("The person now keeps values from you, so the earlier conversation is not shown.");
         let shown = Item::Notice(msg!("Values are no longer sent, so the model starts afresh from here."));
         let window_from = Some(self.conversation.entries().len());
         self.append(Entry { shown: Some(shown), window_from, ..Entry::telling(text) });
@@ -188,7 +190,8 @@ impl Session {
         if self.is_busy() {
             return Ok(());
         }
-        if !matches!(self.run.status, Status::Paused | Status::Stopped | Status::Failed) {
+        let is_halted = matches!(self.run.status, Status::Paused | Status::Stopped | Status::Failed);
+        if self.run.blocked.is_some() || !(is_halted || self.run.unfinished) {
             bail!("nothing_to_resume", "No run is paused, stopped or failed.");
         }
         if self.conversation.model_spoke_last() || self.batch.iter().any(|step| step.error.is_some()) {
@@ -242,10 +245,16 @@ impl Session {
         self.run.active || self.work.is_some() || self.applying.is_some()
     }
 
-    pub(super) fn refuse_if_busy(&self) -> Result<()> {
+    pub(super) fn refuse_if_working(&self) -> Result<()> {
         if self.is_busy() {
             bail!("busy", "The agent is working. Wait for it, or press Stop.");
         }
+        Ok(())
+    }
+
+    /// Also while a call waits for the person's approval or answer.
+    pub(super) fn refuse_if_busy(&self) -> Result<()> {
+        self.refuse_if_working()?;
         if matches!(self.run.blocked, Some(Blocked::Approval(_) | Blocked::Answer(_))) {
             bail!("busy", "The agent is waiting for you. Answer it first, or press Stop.");
         }
@@ -253,12 +262,15 @@ impl Session {
     }
 
     pub(super) fn wake(&mut self) {
-        (self.run.active, self.run.status, self.run.error) = (true, Status::Done, None);
+        (self.run.active, self.run.unfinished, self.run.status, self.run.error) = (true, true, Status::Done, None);
     }
 
-    /// Wakes the run with its limits counted anew.
+    /// Wakes the run at the person's word, which grants new steps, and a new budget if the last is spent.
     fn go_on(&mut self) {
-        (self.run.turns, self.run.spent) = (0, 0);
+        if self.run.spent >= self.settings.token_budget {
+            self.run.spent = 0;
+        }
+        self.run.turns = 0;
         self.wake();
     }
 

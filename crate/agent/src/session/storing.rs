@@ -48,6 +48,13 @@ impl Store {
         }
     }
 
+    /// Makes sure that this step writes, if the last write failed.
+    pub fn retry(&mut self) {
+        if self.failure.is_some() {
+            self.written.remove(records::HEAD);
+        }
+    }
+
     pub fn has_replies(&self) -> bool {
         !self.replies.is_empty()
     }
@@ -71,12 +78,15 @@ impl Session {
             session.store.newest_change = session.history.changes().keys().next_back().copied();
             session.store.may_have_garbage = true;
         }
-        if session.run.active {
-            session.wind_up();
-            session.notice(msg!("The run was interrupted when the project was closed."));
-            session.rest(Status::Paused, None);
-        }
         Ok(session)
+    }
+
+    pub(super) fn pause_if_interrupted(&mut self) {
+        if mem::take(&mut self.was_interrupted) {
+            self.wind_up();
+            self.notice(msg!("The run was interrupted when the project was closed."));
+            self.rest(Status::Paused, None);
+        }
     }
 
     fn load(&mut self, records: &Records) -> Result<()> {
@@ -92,9 +102,13 @@ impl Session {
             bail!("damaged", "The project has lost its conversation.")
         };
         (self.run, self.news) = records::read::<(Run, Vec<Message>)>(records, records::RUN)?.unwrap_or_default();
+        self.was_interrupted = self.run.active || (self.run.blocked.is_none() && !self.run.inbox.is_empty());
         self.batch = records::read(records, records::BATCH)?.unwrap_or_default();
         self.learned = records::read(records, records::LEARNED)?.unwrap_or_default();
         self.log.runs = records::read_all(records, records::LOG)?.into_iter().map(|(_, log)| log).collect();
+        if self.run.blocked.is_some() && conversation.next_call().is_none() {
+            bail!("damaged", "The project's run does not fit its conversation.");
+        }
         (self.history, self.conversation, self.other_conversations) = (history, conversation, conversations);
         (self.counter, self.notes) = (head.counter, head.notes);
         Ok(())
@@ -115,9 +129,11 @@ impl Session {
         }
     }
 
-    /// The records that outlive a run. A pending batch, the log and what was learned of endpoints are not among them.
-    fn lasting_records(&self) -> Records {
+    /// All but the log and what was learned of endpoints, which belong to this browser.
+    fn archived_records(&self) -> Records {
         let mut all = Records::from([(records::HEAD.into(), records::write(&self.head()))]);
+        all.insert(records::BATCH.into(), records::write(&self.batch));
+        all.insert(records::RUN.into(), records::write(&(&self.run, &self.news)));
         for (&id, change) in self.history.changes() {
             all.insert(records::numbered(records::CHANGE, id), records::write(change));
         }
@@ -136,13 +152,13 @@ impl Session {
         bare.history = History::new((**self.history.project()).clone(), self.now);
         bare.counter = self.counter;
         let saved = if history { self } else { &bare };
-        let lists: BTreeSet<Hash> =
-            saved.history.changes().values().flat_map(|change| change.project.lists()).collect();
-        let records: Value = saved.lasting_records().into_iter().collect();
-        json!({ "records": records, "lists": lists.into_iter().map(String::from).collect::<Vec<_>>() })
+        // An endpoint may have echoed its key in a reply, which the conversation keeps as it came.
+        let records: Value =
+            saved.archived_records().into_iter().map(|(key, text)| (key, self.without_key(&text))).collect();
+        json!({ "records": records, "lists": saved.roots().into_iter().map(String::from).collect::<Vec<_>>() })
     }
 
-    pub(super) fn open_archive(&mut self, mut outcome: Outcome) -> Result<()> {
+    pub(super) fn open_archive(&mut self, mut outcome: Outcome, with_run: bool) -> Result<()> {
         if self.history.line().len() > 1 || self.conversations().any(|conversation| !conversation.entries().is_empty())
         {
             bail!("name_taken", "A project is stored under that name already. Open the archive under another name.");
@@ -150,32 +166,37 @@ impl Session {
         let Some(Value::Object(texts)) = outcome.report.facts.remove("records") else {
             unreachable!("the job gives records")
         };
-        let lasts = |key: &str| key == records::HEAD || key.starts_with(records::CHANGE) || key.starts_with("entry/");
-        let archived = texts.into_iter().filter(|(key, _)| lasts(key));
+        let archived = texts.into_iter();
         let mut opened = Session::new(false, self.now);
         opened.load(&archived.filter_map(|(key, text)| Some((key, text.as_str()?.into()))).collect())?;
         let held = outcome.report.facts.remove("lists").unwrap_or_default();
         let held: BTreeSet<Hash> =
             held.as_array().into_iter().flatten().filter_map(|hash| Hash::parse(hash.as_str()?)).collect();
-        if let Some(list) = opened
-            .history
-            .changes()
-            .values()
-            .flat_map(|change| change.project.lists())
-            .find(|list| !held.contains(list))
-        {
+        if let Some(list) = opened.roots().into_iter().find(|list| !held.contains(list)) {
             bail!("damaged", "The archive is damaged: it lacks chunk {hash}.", hash = list.to_string());
         }
+        if !with_run {
+            if !opened.batch.is_empty() {
+                opened.tell(msg!("Opened a copy of the project, without the steps that were queued"));
+            }
+            (opened.run, opened.batch, opened.was_interrupted) = Default::default();
+        }
         self.store.delete(records::numbered(records::CHANGE, 0));
-        for (key, text) in opened.lasting_records() {
+        self.store.written.clear();
+        for (key, text) in opened.archived_records() {
             self.store.put(key, text);
         }
         (self.history, self.notes, self.counter) = (opened.history, opened.notes, opened.counter);
         (self.conversation, self.other_conversations) = (opened.conversation, opened.other_conversations);
+        (self.run, self.news, self.batch) = (opened.run, opened.news, opened.batch);
         self.store.newest_change = self.history.changes().keys().next_back().copied();
+        self.store.may_have_garbage = true;
         self.published = None;
-        // It may have been saved in the middle of a run.
-        self.wind_up();
+        self.was_interrupted = opened.was_interrupted;
+        self.pause_if_interrupted();
+        if self.run.blocked.is_none() {
+            self.wind_up();
+        }
         Ok(())
     }
 

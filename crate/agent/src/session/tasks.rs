@@ -20,7 +20,7 @@ pub struct Task {
 pub enum Chore {
     Run { tool: String, args: Value },
     Save { history: bool },
-    Open,
+    Open { with_run: bool },
     Undo,
     Redo,
 }
@@ -77,7 +77,7 @@ impl Session {
         let (name, args) = match chore {
             Chore::Run { tool, args } => (tool, args),
             Chore::Save { history } => ("save_archive".into(), self.archive_contents(history)),
-            Chore::Open => ("open_archive".into(), json!({})),
+            Chore::Open { .. } => ("open_archive".into(), json!({})),
             Chore::Undo | Chore::Redo => {
                 self.travel(matches!(chore, Chore::Undo));
                 return Ok(Some(Answer::Ok));
@@ -153,7 +153,7 @@ impl Session {
             }
         }
         let answer = result.and_then(|outcome| match self.tasks[0].chore {
-            Chore::Open => self.open_archive(outcome).map(|()| Answer::Ok),
+            Chore::Open { with_run } => self.open_archive(outcome, with_run).map(|()| Answer::Ok),
             _ => self.deliver(&call, outcome),
         });
         self.end_task(answer);

@@ -20,6 +20,8 @@ pub struct Talk {
     text: String,
     reasoning: String,
     retrying: Option<Activity>,
+    /// When the request in flight went.
+    sent_at: f64,
     /// Whether the last input brought nothing but text.
     streaming: bool,
 }
@@ -48,8 +50,11 @@ impl Talk {
 impl Session {
     pub(super) fn ask_model(&mut self) -> Result<()> {
         let endpoint = self.endpoint()?;
-        self.keep_values_out_of_window(true);
-        if !self.news.is_empty() {
+        self.keep_values_out_of_window();
+        if !self.conversation.window().any(|(_, entry, _)| entry.briefs) {
+            let brief = format!("The request in hand: {}\n\n{}", self.run.request.clone(), self.take_context(None));
+            self.append(Entry { briefs: true, ..Entry::telling(brief) });
+        } else if !self.news.is_empty() {
             let context = self.take_context(None);
             self.append(Entry::telling(context));
         }
@@ -72,7 +77,17 @@ impl Session {
 
     pub(super) fn talk(&mut self, memory_key: String, (exchange, actions): (Exchange, Vec<Action>), topic: Topic) {
         let (link, text, reasoning) = (Link::default(), String::new(), String::new());
-        let talk = Talk { exchange, link, memory_key, topic, text, reasoning, retrying: None, streaming: false };
+        let talk = Talk {
+            exchange,
+            link,
+            memory_key,
+            topic,
+            text,
+            reasoning,
+            retrying: None,
+            sent_at: self.now,
+            streaming: false,
+        };
         self.act(Box::new(talk), actions);
     }
 
@@ -91,7 +106,17 @@ impl Session {
     }
 
     fn act(&mut self, mut talk: Box<Talk>, actions: Vec<Action>) {
-        let mut end = None;
+        let (was_compact, mut end) = (self.offer().compact, None);
+        for action in &actions {
+            if let Action::Learned(learned) = action {
+                self.learned.insert(talk.memory_key.clone(), learned.clone());
+            }
+        }
+        // The host has only now told its window, and the prompt that is about to go is the wrong one for it.
+        let sends = actions.iter().any(|action| matches!(action, Action::Send(_)));
+        if sends && was_compact != self.offer().compact && matches!(talk.topic, Topic::Turn) {
+            return self.cut_short(*talk);
+        }
         for action in talk.link.perform(actions, &mut self.outbox) {
             match action {
                 Action::Text(text) => self.stream(&mut talk, text, String::new()),
@@ -101,12 +126,14 @@ impl Session {
                     self.record("error", cause.to_string(), cause.server.as_deref().unwrap_or_default());
                     talk.retrying = Some(Activity::Retrying { cause, attempt, after_ms });
                 }
-                Action::Learned(learned) => drop(self.learned.insert(talk.memory_key.clone(), learned)),
-                Action::Log(entry) => self.record_wire(entry),
+                Action::Log(entry) => self.record_wire(entry, talk.sent_at),
                 Action::Done(turn) => end = Some(Ok(turn)),
                 Action::Failed(error) => end = Some(Err(error)),
-                Action::Send(_) | Action::Wake { .. } | Action::Probed(_) => {}
+                Action::Send(_) | Action::Wake { .. } | Action::Learned(_) | Action::Probed(_) => {}
             }
+        }
+        if sends {
+            talk.sent_at = self.now;
         }
         match end {
             None => self.work = Some(Work::Turn(talk)),
@@ -114,8 +141,8 @@ impl Session {
         }
     }
 
-    fn record_wire(&mut self, entry: LogEntry) {
-        self.record("request", entry.url, &entry.request);
+    fn record_wire(&mut self, entry: LogEntry, sent_at: f64) {
+        self.log.record(sent_at, "request", self.redact(&entry.url), &self.redact(&entry.request));
         self.record("response", entry.status.map_or("none".into(), |status| status.to_string()), &entry.response);
     }
 
@@ -186,7 +213,7 @@ impl Session {
 
     pub(super) fn cut_short(&mut self, mut talk: Talk) {
         if let Some(Action::Log(entry)) = talk.exchange.unfinished_log() {
-            self.record_wire(entry);
+            self.record_wire(entry, talk.sent_at);
         }
         self.show_unfinished(&talk);
         if !talk.text.is_empty() {

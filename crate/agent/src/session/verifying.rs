@@ -56,10 +56,13 @@ impl Session {
             true => batch::replay(&steps[..=at], base).project,
             false => self.history.project().clone(),
         };
-        match find_any(&step.call.tool) {
-            Ok(tool) => tool.confirm(&step.call.args, &step.outcome, &project),
-            Err(error) => Verdict::Unsure(error.message),
-        }
+        let tool = match find_any(&step.call.tool) {
+            Ok(tool) => tool,
+            Err(error) => return Verdict::Unsure(error.message),
+        };
+        // Preparing it again gives its arguments the names that the layers have by now.
+        let call = self.prepare_again(steps, at, base);
+        tool.confirm(call.as_ref().map_or(&step.call.args, |call| &call.args), &step.outcome, &project)
     }
 
     /// What the model is told of an Apply. It has seen the receipts, except of the steps that waited.
@@ -76,7 +79,7 @@ impl Session {
             account.insert(
                 step.id(),
                 if waited {
-                    json!({ "check": verdict, "receipt": self.for_model(&step.outcome.report) })
+                    json!({ "check": verdict, "receipt": self.for_model(&step.call, &step.outcome.report) })
                 } else {
                     verdict.into()
                 },
@@ -108,10 +111,12 @@ impl Session {
         let check = check.filter(|_| may_verify);
         self.run.verifications += u32::from(check.is_some());
         if asked {
-            let still_queued: Vec<String> = self.batch.iter().map(Step::id).collect();
-            self.answer_unseen(
-                json!({ "status": "applied", "steps": applied, "still_queued": still_queued, "note": check }),
-            );
+            let mut result = json!({ "status": "applied", "steps": applied });
+            if !self.batch.is_empty() {
+                result["still_queued"] = self.batch.iter().map(Step::id).collect();
+            }
+            check.iter().for_each(|check| result["note"] = check.as_str().into());
+            self.answer_unseen(result);
         } else {
             let mut text =
                 prompt::app_note(format!("Applied: {applied} {}", check.as_deref().unwrap_or_default()).trim_end());

@@ -80,7 +80,7 @@ impl Algorithm for CountPoints {
         run.warn_of(&without_points, |rows| {
             msg!("There is no point to count in {rows} of the points layer.", rows = rows)
         });
-        run.warn_of(&without_polygons, |rows| msg!("The count is 0 for {rows} with no polygon.", rows = rows));
+        run.warn_of(&without_polygons, |rows| msg!("There is no polygon to count in for {rows}.", rows = rows));
         reader.report(run);
         let [here, there] = [reader.crs, source.crs].map(|crs| caveat(crs).filter(|_| !transform.is_identity()));
         here.into_iter().chain(there).for_each(|caveat| run.warn(caveat));

@@ -1,5 +1,5 @@
 use super::Inputs;
-use alidade_message::{Arg, Message, Result, count, list, msg, private};
+use alidade_message::{Arg, Message, Result, count, grouped, list, msg, private};
 use alidade_project::{Column, Crs, Layer, Receipt, Table};
 use std::{cell::Cell, rc::Rc};
 
@@ -106,12 +106,30 @@ impl<'a> Run<'a> {
     }
 }
 
+/// With at least four significant digits, from 1 up.
+fn figure(number: f64) -> String {
+    match number {
+        1000.0.. => grouped(number.round() as u64),
+        _ => format!(
+            "{:.*}",
+            if number < 10.0 {
+                3
+            } else if number < 100.0 {
+                2
+            } else {
+                1
+            },
+            number + 0.0
+        ),
+    }
+}
+
 /// A total area for a receipt.
 pub fn area(m2: f64) -> Arg {
-    private(if m2 < 1e6 { format!("{:.1} m²", m2 + 0.0) } else { format!("{:.3} km²", m2 / 1e6) })
+    private(if m2 < 1e6 { figure(m2) + " m²" } else { figure(m2 / 1e6) + " km²" })
 }
 
 /// A total length for a receipt.
 pub fn length(metres: f64) -> Arg {
-    private(if metres < 1e3 { format!("{:.1} m", metres + 0.0) } else { format!("{:.3} km", metres / 1e3) })
+    private(if metres < 1e3 { figure(metres) + " m" } else { figure(metres / 1e3) + " km" })
 }

@@ -3,7 +3,7 @@
 use super::syntax::unquote;
 use super::{Binder, Fault, Op, Source, Typed};
 use alidade_message::{error, msg};
-use alidade_project::Value;
+use alidade_project::{FieldType, Value};
 
 /// A field's name as an expression has to spell it.
 pub fn quoted(name: &str) -> String {
@@ -53,6 +53,9 @@ impl Binder<'_> {
             }
             Err(error) => error,
         };
+        if lower == "rowid" {
+            return Ok(Typed { span, ..Typed::new(Op::RowId, Vec::new(), Some(FieldType::Int64)) });
+        }
         if name == word && matches!(&*lower, "true" | "false") {
             return Ok(Typed::constant(Value::Boolean(lower == "true")));
         }

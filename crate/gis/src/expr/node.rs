@@ -21,6 +21,8 @@ pub enum Op {
     /// A place in [`Inputs`].
     Field(usize),
     Measure(usize),
+    /// The feature's id.
+    RowId,
     /// A place in [`Rows::aggregates`].
     Aggregate(usize),
     Not,
@@ -71,6 +73,7 @@ impl Inputs {
 
 /// The columns that nodes refer to.
 pub struct Rows<'a> {
+    ids: &'a [u32],
     fields: Vec<&'a Column>,
     measures: Vec<Column>,
     /// After grouping, a row is a group: these have a value for each, and the other columns are read at `first_rows`.
@@ -87,6 +90,7 @@ impl<'a> Rows<'a> {
                 .ok_or_else(|| error!("unknown_field", "The field \"{field}\" was not loaded.", field = name))
         };
         Ok(Rows {
+            ids: &table.ids,
             fields: inputs.fields.iter().map(column).collect::<Result<_>>()?,
             measures: inputs.measures.iter().map(|measure| measure.of(table)).collect::<Result<_>>()?,
             aggregates: Vec::new(),
@@ -170,6 +174,7 @@ impl<'a> Rows<'a> {
     fn computed<'s>(&'s self, node: &'s Node, row: usize) -> Cell<'s> {
         let args = &node.args[..];
         match &node.op {
+            Op::RowId => Cell::Plain(Value::Int(self.ids[self.table_row(row)].into())),
             Op::Measure(at) => Cell::Plain(self.measures[*at].get(self.table_row(row))),
             Op::Aggregate(at) => Cell::Plain(self.aggregates[*at].get(row)),
             Op::Coalesce => {

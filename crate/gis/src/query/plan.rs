@@ -186,6 +186,6 @@ fn aggregates_in(node: &Node) -> bool {
 
 /// Whether it has one value in each group.
 fn is_settled(node: &Node, keys: &[Typed]) -> bool {
-    let reads_rows = matches!(node.op, Op::Field(_) | Op::Measure(_));
+    let reads_rows = matches!(node.op, Op::Field(_) | Op::Measure(_) | Op::RowId);
     keys.iter().any(|key| key.node == *node) || (!reads_rows && node.args.iter().all(|arg| is_settled(arg, keys)))
 }

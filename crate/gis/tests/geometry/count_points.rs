@@ -34,7 +34,7 @@ fn the_receipt_accounts_for_every_point() {
         "no polygon: 1 feature (id 1)",
         "1 point fell in overlapping polygons",
         "no point to count in 1 feature (id 4)",
-        "The count is 0 for 1 feature (id 4) with no polygon",
+        "There is no polygon to count in for 1 feature (id 4)",
         "repaired for this step in 1 feature (id 3)",
         "multi-point",
     ] {

@@ -89,7 +89,7 @@ impl Tool for ExportLayer {
     }
 
     fn rehearse(args: Args, job: &mut Job) -> Result<Report> {
-        Ok(args.write(job)?.receipt.into())
+        Ok(Report::from(args.write(job)?.receipt).fact("file", args.file_name))
     }
 
     fn delivered(args: &Args, outcome: &Outcome, _: &Project) -> bool {

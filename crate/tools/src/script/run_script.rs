@@ -52,7 +52,8 @@ impl Tool for RunScript {
                 overwritten.push(format!("\"{name}\""));
             }
         }
-        let intent = &args.intent;
+        // A summary has no full stop, since sentences quote it.
+        let intent = args.intent.trim_end_matches('.');
         Ok(match overwritten.is_empty() {
             true => msg!("Run a script: {intent}", intent = intent),
             false => {

@@ -3,7 +3,7 @@ use super::style_layer::Classes;
 use alidade_gis::classify::{NO_DATA, Numbers, class_of};
 use alidade_message::{msg, private};
 use alidade_project::style::Coloring;
-use alidade_project::{Column, Layer, Value};
+use alidade_project::{Column, FieldType, Layer, Value};
 
 /// Above this share of the features in one class, a better method is worth a look.
 const LOPSIDED: f64 = 0.95;
@@ -23,10 +23,13 @@ pub fn classes(args: &mut Args, field: String, column: &Column, layer: &Layer) -
 
     args.ramp.get_or_insert_default();
     let colors = args.palette(counts.len(), layer).unwrap_or_default();
+    let is_whole = column.kind() != FieldType::Float;
     let label = |at: usize| match (edges[at], edges[at + 1]) {
         (lower, upper) if at == 0 && lower == upper => format!("{upper}"),
         (lower, upper) if at == 0 => format!("{lower} to {upper}"),
         (lower, upper) if lower == upper => format!("over {lower}"),
+        (lower, upper) if is_whole && lower.floor() + 1.0 == upper => format!("{upper}"),
+        (lower, upper) if is_whole && lower.floor() + 1.0 < upper => format!("{} to {upper}", lower.floor() + 1.0),
         (lower, upper) => format!("over {lower} to {upper}"),
     };
     let legend = (0..counts.len()).map(|at| (label(at).into(), colors[at].clone(), counts[at])).collect();

@@ -62,6 +62,9 @@ impl Tool for StyleLayer {
             size: args.size.or(size),
             outline: args.outline.or(outline),
         };
+        if let Coloring::Single { color } = &style.coloring {
+            report = report.fact("color", color.as_str());
+        }
         job.edit(Edit::SetStyle(layer.id.clone(), style))?;
         report
             .receipt

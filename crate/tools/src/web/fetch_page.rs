@@ -5,8 +5,10 @@ use alidade_message::{Message, Result, bail, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Characters in one result.
+/// Characters in one result, at most.
 const PORTION: usize = 12_000;
+/// Room for the notice and the notes.
+const OTHER_BYTES: usize = 400;
 
 pub struct FetchPage;
 
@@ -48,7 +50,15 @@ impl Tool for FetchPage {
         if start > 0 && start >= length {
             bail!("invalid_arguments", "The page's text ends at offset {length}.", length = length);
         }
-        let end = length.min(start + PORTION);
+        // Cut here and only here, or `next_offset` would skip what was cut later.
+        let others = OTHER_BYTES + serde_json::Value::from(report.facts.clone()).to_string().len();
+        let mut room = job.environment.longest_result.map_or(usize::MAX, |bytes| bytes.saturating_sub(others).max(200));
+        let fits = |letter: &char| {
+            room = room.saturating_sub(if matches!(letter, '"' | '\\' | '\0'..' ') { 2 } else { letter.len_utf8() });
+            room > 0
+        };
+        let portion: String = page.text.chars().skip(start).take(PORTION).take_while(fits).collect();
+        let end = start + portion.chars().count();
         report = report.fact("cut", end < length || page.cut);
         let mut note = |message| report.receipt.notes.push(message);
         if length == 0 {
@@ -61,6 +71,6 @@ impl Tool for FetchPage {
             note(msg!("The text was cut at character {end} of {length}.", end = end, length = length));
             report = report.fact("next_offset", end);
         }
-        Ok(report.fact("text", page.text.chars().skip(start).take(PORTION).collect::<String>()))
+        Ok(report.fact("text", portion))
     }
 }

@@ -49,6 +49,14 @@ fn samples_values_and_queries_answer_with_tables() {
 }
 
 #[test]
+fn a_feature_is_found_by_its_id_after_others_are_deleted() {
+    let mut bench = project();
+    bench.call("delete_features", json!({ "layer": "counties", "where": "rowid < 3" })).unwrap();
+    let query = json!({ "layer": "counties", "select": ["rowid", "name"], "where": "rowid IN (2, 5)" });
+    assert_eq!(read(&mut bench, "query_layer", query)["rows"], json!([[5, "Elko"]]));
+}
+
+#[test]
 fn with_values_withheld_only_names_types_and_counts_remain() {
     for (tool, args, kept) in [
         ("describe_layer", json!({ "layer": "counties" }), r#""type":"int32","nulls":1"#),

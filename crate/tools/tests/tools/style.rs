@@ -34,12 +34,8 @@ fn a_count_is_classed_with_its_zeros_and_its_nulls_apart() {
         (project(), json!({ "field": "AIRPORTS", "classes": 3, "colors": ["#fff", "Red", "000080"] }));
     let summary = prepare(&bench, "style_layer", on_counties(json!({ "field": "airports" }))).summary;
     assert_eq!(summary.to_string(), "Colour \"counties\" by airports, in 5 classes");
-    let legend = json!([
-        ["0", "#ffffff", 4],
-        ["over 0 to 1", "#ff0000", 1],
-        ["over 1 to 4500", "#000080", 2],
-        ["(no data)", "#dddddd", 1]
-    ]);
+    let legend =
+        json!([["0", "#ffffff", 4], ["1", "#ff0000", 1], ["2 to 4500", "#000080", 2], ["(no data)", "#dddddd", 1]]);
     assert_eq!(style(&mut bench, args), legend);
     assert_eq!(coloring(&bench)["graduated"]["edges"], json!([0., 0., 1., 4500.]));
 }
