@@ -1,5 +1,4 @@
 // The npm package: dist/index.js, dist/elements.js and the files that they load. It has no dependencies to install.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
 import { selfContainedWorkers } from "./vite.workers.mjs";
@@ -14,7 +13,7 @@ const entries = {
 const serverElements = {
   name: "alidade:server-elements",
   generateBundle(_, bundle) {
-    const names = (bundle["elements.js"]?.exports ?? []).map((name) => `nothing as ${name}`);
+    const names = bundle["elements.js"].exports.map((name) => `nothing as ${name}`);
     const source = `const nothing = undefined;\nexport { ${names.join(", ")} };\n`;
     this.emitFile({ type: "asset", fileName: "elements.server.js", source });
   },
@@ -33,7 +32,7 @@ export default defineConfig({
     target: "es2022",
     license: { fileName: "third-party-licenses.md" },
     lib: {
-      entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+      entry: entries,
       formats: ["es"],
     },
     rolldownOptions: {

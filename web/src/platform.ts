@@ -18,15 +18,14 @@ export interface Port {
 export const node = typeof process === "object" && typeof process.getBuiltinModule === "function" ? process : undefined;
 
 let addresses = files;
-let core: Promise<WebAssembly.Module> | undefined;
+const compiled: Partial<Record<string, Promise<WebAssembly.Module>>> = {};
 
-/** The core module, compiled once. It can be posted to a worker. */
-export function loadCore(): Promise<WebAssembly.Module> {
-  core ??= compile("core.wasm").catch((error: unknown) => {
-    core = undefined;
+/** One of our modules, compiled once. It can be posted to a worker. */
+export function loadModule(name: "core" | "engine"): Promise<WebAssembly.Module> {
+  return (compiled[name] ??= compile(`${name}.wasm`).catch((error: unknown) => {
+    compiled[name] = undefined;
     throw error;
-  });
-  return core;
+  }));
 }
 
 /** The script interpreter's module. */

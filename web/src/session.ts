@@ -5,7 +5,7 @@ import { fromFailure, refusal } from "./errors.ts";
 import { Instance, type Surroundings } from "./instance.ts";
 import { lockProject } from "./lock.ts";
 import { type HttpNeed, httpService } from "./net/http.ts";
-import { loadCore } from "./platform.ts";
+import { loadModule } from "./platform.ts";
 import { Store } from "./store.ts";
 import { Threads } from "./threads/pool.ts";
 
@@ -51,7 +51,7 @@ export class LiveSession implements Session {
   }
 
   async #start(options: OpenOptions): Promise<void> {
-    const module = await loadCore();
+    const module = await loadModule("core");
     const name = typeof indexedDB === "undefined" ? undefined : options.name;
     if (name !== undefined) {
       const lost = refusal("project_locked", "Another tab has taken this project over.");

@@ -1,17 +1,28 @@
-// A worker's loop: attempt the task, fetch what it lacks, attempt it again.
+// A worker's loop: attempt the task, fetch what it lacks, attempt it again. It starts in the core module, and
+// moves to the engine when a task needs that, or is big.
 
-import { type Bindings, instantiate, type Worker as Core } from "../generated/core.js";
+import * as core from "../generated/core.js";
+import * as engine from "../generated/engine.js";
 import type { Need } from "../generated/protocol.ts";
 import { crash, fromThrown } from "./errors.ts";
 import { parentPort, type Port } from "./platform.ts";
 import { interpreter } from "./script/interpreter.ts";
 import { workerServices } from "./services.ts";
 import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./threads/messages.ts";
+import { isBig, MANY_BYTES } from "./threads/size.ts";
+
+type Bindings = Pick<core.Bindings, "Worker" | "panicMessage" | "memory">;
 
 const PROGRESS_EVERY_MS = 100;
 
 let port: Port;
-let started: Promise<{ bindings: Bindings; core: Core }>;
+let started: Promise<void>;
+let bindings: Bindings;
+let bench: core.Worker;
+/** Whether a big job should try for the engine. */
+let mayMove = true;
+/** Bytes of chunks, over all jobs. A layer of few rows can be big too. */
+let received = 0;
 let asking: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
 let lastProgress = 0;
 
@@ -33,47 +44,70 @@ function progress(fraction: number): void {
   post({ type: "progress", fraction });
 }
 
-async function fetchChunks(core: Core, missing: string[]): Promise<void> {
+async function start(module: WebAssembly.Module, instantiate: (module: WebAssembly.Module) => Promise<Bindings>): Promise<void> {
+  bindings = await instantiate(module);
+  bench = new bindings.Worker(interpreter);
+}
+
+/** For good. What the core held is fetched again. */
+async function moveToEngine(): Promise<void> {
+  await start(await ask<WebAssembly.Module>({ module: "engine" }), engine.instantiate);
+  mayMove = false;
+}
+
+/** The core gives the same results more slowly, so it carries on if the engine cannot be had. */
+async function speedUp(): Promise<void> {
+  await moveToEngine().catch(() => (mayMove = false));
+}
+
+async function fetchChunks(missing: string[]): Promise<void> {
   for (let next = 0; next < missing.length; ) {
     const given = await ask<Named[]>({ chunks: missing.slice(next, next + 64) });
-    for (const [hash, bytes] of given) core.receive(hash, bytes);
+    for (const [hash, bytes] of given) {
+      bench.receive(hash, bytes);
+      received += bytes.length;
+    }
+    if (mayMove && received > MANY_BYTES) return speedUp();
     next += given.length;
   }
 }
 
-async function meetNeeds(core: Core, needs: string[], attachments: Blob[]): Promise<void> {
+/** `served` has what the main thread gave this job, so that a move to the engine repeats no request to the network. */
+async function meetNeeds(needs: string[], attachments: Blob[], served: Map<string, Promise<Uint8Array>>): Promise<void> {
   for (const [place, json] of needs.entries()) {
     const need = JSON.parse(json) as Need;
-    await (workerServices[need.service]?.(need.request, attachments) ?? ask<Uint8Array>({ need })).then(
-      (bytes) => core.answer(place, bytes),
-      (thrown: unknown) => core.refuse(place, thrown),
+    let answer = workerServices[need.service]?.(need.request, attachments) ?? served.get(json);
+    if (answer === undefined) served.set(json, (answer = ask<Uint8Array>({ need })));
+    await answer.then(
+      (bytes) => bench.answer(place, bytes),
+      (thrown: unknown) => bench.refuse(place, thrown),
     );
   }
 }
 
-async function complete(core: Core, task: Task): Promise<[JobResult | Uint8Array, Uint8Array[]]> {
+async function complete(task: Task): Promise<[JobResult | Uint8Array, Uint8Array[]]> {
+  if (mayMove && task.type === "job" && isBig(task.job, task.attachments)) await speedUp();
+  const served = new Map<string, Promise<Uint8Array>>();
   for (;;) {
-    const attempted = task.type === "job" ? core.attempt(task.job, progress) : core.view(task.request);
-    const { result, bytes, missing, needs } = attempted;
+    const attempted = task.type === "job" ? bench.attempt(task.job, progress) : bench.view(task.request);
+    const { result, bytes, missing, needs, needsEngine } = attempted;
     const [chunks, files] = [attempted.chunks as Named[], attempted.files as Named[]];
     attempted.free();
     if (bytes) return [bytes, [bytes]];
     if (result !== undefined) return [{ result, chunks, files }, [...chunks, ...files].map(([, made]) => made)];
-    await fetchChunks(core, missing);
-    await meetNeeds(core, needs, task.type === "job" ? task.attachments : []);
+    await meetNeeds(needs, task.type === "job" ? task.attachments : [], served);
+    await (needsEngine ? moveToEngine() : fetchChunks(missing));
   }
 }
 
 async function perform(task: Task): Promise<void> {
-  let bindings: Bindings | undefined;
   try {
-    const instance = await started;
-    bindings = instance.bindings;
-    const [value, made] = await complete(instance.core, task);
+    await started;
+    const [value, made] = await complete(task);
     post({ type: "done", value, memory: bindings.memory.buffer.byteLength }, made.map((bytes) => bytes.buffer as ArrayBuffer));
   } catch (thrown) {
     const trapped = thrown instanceof Error;
-    const { kind, message } = trapped ? crash(thrown, () => bindings?.panicMessage() ?? "") : fromThrown(thrown);
+    const { kind, message } = trapped ? crash(thrown, () => bindings.panicMessage()) : fromThrown(thrown);
     // A job that is given up halfway leaves its answers behind, so its worker is not used again either.
     post({ type: "failed", error: { kind, message }, fatal: trapped || task.type === "job" });
   }
@@ -85,7 +119,7 @@ void parentPort().then((parent) => {
     const message = received as ToWorker;
     switch (message.type) {
       case "start":
-        started = instantiate(message.module).then((bindings) => ({ bindings, core: new bindings.Worker(interpreter) }));
+        started = start(message.module, core.instantiate);
         return;
       case "given":
         return asking?.resolve(message.value);

@@ -3,7 +3,7 @@
 
 use crate::conversation::Heading;
 use alidade_message::{Result, bail, error};
-use alidade_project::ChangeId;
+use alidade_project::{ChangeId, decode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -56,7 +56,7 @@ fn damaged(key: &str, cause: serde_json::Error) -> alidade_message::Error {
 }
 
 fn parse<T: DeserializeOwned>(key: &str, text: &str) -> Result<T> {
-    serde_json::from_str::<Value>(text).and_then(serde_json::from_value).map_err(|cause| damaged(key, cause))
+    serde_json::from_str::<Value>(text).and_then(|value| decode(&value)).map_err(|cause| damaged(key, cause))
 }
 
 pub fn read<T: DeserializeOwned>(records: &Records, key: &str) -> Result<Option<T>> {
@@ -85,5 +85,5 @@ pub fn read_head(records: &Records) -> Result<Head> {
             version = version
         );
     }
-    serde_json::from_value(head).map_err(|cause| damaged(HEAD, cause))
+    decode(&head).map_err(|cause| damaged(HEAD, cause))
 }

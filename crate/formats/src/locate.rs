@@ -94,7 +94,7 @@ fn settle(layer: &mut FileLayer, mut doubt: Option<Doubt>, given: Option<&Crs>, 
         }
         *crs = given.clone();
     } else if let Some(Doubt::Unknown(error)) = doubt {
-        return Err(Error::new("needs_crs", error.message).then(msg!("Say which coordinate system it is in.")));
+        return Err(Error::new("needs_crs", error.into_message()).then(msg!("Say which coordinate system it is in.")));
     }
     if swap == Some(true) {
         shapes.vertices_mut().iter_mut().for_each(|at| *at = Coord { x: at.y, y: at.x });

@@ -45,7 +45,7 @@ impl File<'_> {
     }
 
     pub fn refusal(&self, error: Error) -> Error {
-        Error { message: msg!("{file} was not imported.", file = self.name).then(error.message), ..error }
+        error.reworded(|cause| msg!("{file} was not imported.", file = self.name).then(cause))
     }
 
     fn stem_and_extension(&self) -> (&str, &str) {

@@ -1,6 +1,6 @@
 //! Times expressions and queries on a million rows, beside SQLite (through `python3`) on the same rows.
 //!
-//! `cargo run --release -p alidade-gis --example query_speed`
+//! `cargo run --profile fast -p alidade-gis --example query_speed`
 
 use alidade_gis::query::Clauses;
 use alidade_project::{Chunks, Column, FieldType, Layer, LayerId, Style, Table, Value};

@@ -3,10 +3,11 @@
 //! A [`Message`] keeps its English template apart from its arguments. The template is the key for translation, and
 //! an argument that comes from the person's data is marked [`private`], so that it can be kept from the model.
 
+pub mod engine;
 mod error;
 mod message;
 
-pub use error::{Error, Result};
+pub use error::{Error, ErrorParts, Result};
 pub use message::{Arg, Message, count, grouped, list, private};
 
 /// Builds a [`Message`]. The compiler checks the names against the template.
@@ -21,7 +22,7 @@ pub use message::{Arg, Message, count, grouped, list, private};
 macro_rules! msg {
     ($template:literal $(, $name:ident = $value:expr)* $(,)?) => {{
         let _ = || { let _ = format_args!(concat!($template) $(, $name = "")*); };
-        $crate::Message::new($template)$(.with(stringify!($name), $crate::Arg::from($value)))*
+        $crate::Message::new($template)$(.with(stringify!($name), $value))*
     }};
 }
 

@@ -6,7 +6,11 @@ use ts_rs::TS;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(into = "Written")]
 #[ts(as = "Written")]
-pub struct Message {
+// Boxed, so that it is passed in a register: there are hundreds of places that make one.
+pub struct Message(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct Parts {
     template: Cow<'static, str>,
     args: Vec<(Cow<'static, str>, Arg)>,
 }
@@ -21,7 +25,7 @@ struct Written {
 
 impl From<Message> for Written {
     fn from(message: Message) -> Self {
-        Written { text: message.to_string(), template: message.template.into_owned(), args: message.args }
+        Written { text: message.to_string(), template: message.0.template.into_owned(), args: message.0.args }
     }
 }
 
@@ -63,13 +67,13 @@ impl Message {
     #[doc(hidden)]
     #[inline(never)]
     pub fn new(template: &'static str) -> Self {
-        Message { template: template.into(), args: Vec::new() }
+        Message(Box::new(Parts { template: template.into(), args: Vec::new() }))
     }
 
     #[doc(hidden)]
     #[inline(never)]
-    pub fn with(mut self, name: &'static str, arg: Arg) -> Self {
-        self.args.push((name.into(), arg));
+    pub fn with(mut self, name: &'static str, arg: impl Into<Arg>) -> Self {
+        self.0.args.push((name.into(), arg.into()));
         self
     }
 
@@ -86,12 +90,12 @@ impl Message {
     }
 
     fn write(&self, out: &mut String, values: bool) {
-        let mut rest = &*self.template;
+        let mut rest = &*self.0.template;
         while let Some(at) = rest.find(['{', '}']) {
             let (brace, after) = rest[at..].split_at(1);
             out.push_str(&rest[..at]);
             let named = after.split_once('}').filter(|_| brace == "{");
-            match named.and_then(|(name, tail)| Some((self.args.iter().find(|arg| arg.0 == name)?, tail))) {
+            match named.and_then(|(name, tail)| Some((self.0.args.iter().find(|arg| arg.0 == name)?, tail))) {
                 Some(((_, arg), tail)) => {
                     arg.write(out, values);
                     rest = tail;

@@ -6,11 +6,13 @@
 pub mod archive;
 mod crs;
 mod data;
+mod decode;
 mod edit;
 mod history;
 mod layer;
 mod project;
 mod receipt;
+mod sort;
 mod store;
 pub mod style;
 
@@ -19,10 +21,12 @@ pub use data::{
     Column, Field, FieldRole, FieldType, GeometryKind, Measures, OpenPart, Shape, Shapes, Table, Timestamp, Value,
     date_from_ymd, ymd_from_date,
 };
+pub use decode::decode;
 pub use edit::Edit;
 pub use history::{Actor, Change, ChangeId, History};
 pub use layer::{Extent, GeometryInfo, Layer, LayerData, LayerId, StoredField};
 pub use project::{Project, Snapshot};
 pub use receipt::Receipt;
+pub use sort::{gather, sort_by};
 pub use store::{Chunks, Hash, Piece, Select, pieces};
 pub use style::Style;

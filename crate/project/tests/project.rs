@@ -34,7 +34,8 @@ fn table_of(numbers: &[i64]) -> Table {
         }
     }
     let mut table = Table::with_shapes(shapes, Crs::wgs84());
-    let kinds: [(FieldType, fn(i64) -> Value<'static>); 8] = [
+    type Make = fn(i64) -> Value<'static>;
+    let kinds: [(FieldType, Make); 8] = [
         (FieldType::Boolean, |number| Value::Boolean(number > 0)),
         (FieldType::Int32, |number| Value::Int(number >> 32)),
         (FieldType::Int64, Value::Int),

@@ -1,7 +1,7 @@
 //! The library's own jobs behind `save()` and opening what it wrote.
 
 use crate::{Definition, Job, Report, Safety, Scope, Tool};
-use alidade_message::{Message, Result, msg};
+use alidade_message::{Message, Result, msg, require_engine};
 use alidade_project::{Hash, archive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,7 @@ impl Tool for SaveArchive {
     }
 
     fn run(args: Contents, job: &mut Job) -> Result<Report> {
+        require_engine!();
         let contents = archive::Contents {
             records: args.records.into_iter().filter_map(|(key, text)| Some((key, text.as_str()?.into()))).collect(),
             lists: args.lists.iter().filter_map(|list| Hash::parse(list)).collect(),
@@ -54,6 +55,7 @@ impl Tool for OpenArchive {
     }
 
     fn run(_: Nothing, job: &mut Job) -> Result<Report> {
+        require_engine!();
         let contents = archive::read(&job.ask("file", json!(0))?, job.chunks, job.progress)?;
         let lists: Vec<String> = contents.lists.into_iter().map(String::from).collect();
         Ok(Report::default().fact("records", contents.records.into_iter().collect::<Value>()).fact("lists", lists))

@@ -2,6 +2,7 @@
 
 use alidade_agent::Records;
 use alidade_message::{Error, Result, error};
+use alidade_project::gather;
 use indexed_db_futures::error::{Error as DbError, OpenDbError, UnexpectedDataError};
 use indexed_db_futures::{database::Database as Connection, prelude::*, transaction::TransactionMode};
 use wasm_bindgen::JsValue;
@@ -84,7 +85,7 @@ impl Database {
     pub async fn records(&self) -> Result<Records> {
         let keys = self.keys(RECORDS).await?;
         let texts = self.get(RECORDS, &keys).await?;
-        Ok(keys.iter().zip(texts).filter_map(|(key, text)| Some((key.as_string()?, text?.as_string()?))).collect())
+        Ok(gather(keys.iter().zip(texts).filter_map(|(key, text)| Some((key.as_string()?, text?.as_string()?)))))
     }
 
     /// All of it in one transaction. `None` deletes.

@@ -1,15 +1,21 @@
 //! The WebAssembly bindings: the only Rust that touches JavaScript. [`host::Host`] runs a session on the main
 //! thread and performs its effects; [`worker::Worker`] runs jobs and serves the map.
 
+#[cfg(feature = "agent")]
 mod address;
+#[cfg(feature = "agent")]
 mod database;
+#[cfg(feature = "agent")]
 mod fetch;
+#[cfg(feature = "agent")]
 mod host;
 mod script;
+#[cfg(feature = "agent")]
 mod storage;
 mod worker;
 
 use alidade_message::{Error, Result, error};
+use alidade_project::decode;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
@@ -36,12 +42,13 @@ fn to_json(value: &impl Serialize) -> String {
 }
 
 fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str::<Value>(text).and_then(serde_json::from_value).map_err(|cause| invalid(cause.to_string()))
+    serde_json::from_str::<Value>(text).and_then(|value| decode(&value)).map_err(|cause| invalid(cause.to_string()))
 }
 
+#[cfg(feature = "agent")]
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
     let value: Value = serde_wasm_bindgen::from_value(value).map_err(|cause| invalid(describe(&cause.into())))?;
-    serde_json::from_value(value).map_err(|cause| invalid(cause.to_string()))
+    decode(&value).map_err(|cause| invalid(cause.to_string()))
 }
 
 fn invalid(cause: String) -> Error {
@@ -58,6 +65,9 @@ fn describe(exception: &JsValue) -> String {
 /// The error for what TypeScript threw, under the `kind` that it has.
 fn thrown(exception: &JsValue) -> Error {
     let kind = js_sys::Reflect::get(exception, &"kind".into()).ok().and_then(|kind| kind.as_string());
-    let error = error!("internal", "{cause}", cause = describe(exception));
-    Error { kind: kind.map_or(error.kind.clone(), Into::into), ..error }
+    let mut error = error!("internal", "{cause}", cause = describe(exception));
+    if let Some(kind) = kind {
+        error.kind = kind.into();
+    }
+    error
 }

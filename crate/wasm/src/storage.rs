@@ -169,7 +169,7 @@ impl Storage {
         if number != self.collections.get() {
             return Ok(());
         }
-        let mut live: BTreeSet<Hash> = roots.iter().copied().collect();
+        let mut live: BTreeSet<Hash> = alidade_project::gather(roots.iter().copied());
         for root in roots {
             let list = self.store.chunks().get(&key(root)).dyn_into::<Uint8Array>().ok().map(|list| list.to_vec());
             let Some(named) = list.filter(|list| Hash::of(list) == root).and_then(|list| pieces(&list)) else {

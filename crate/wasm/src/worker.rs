@@ -3,7 +3,7 @@
 use crate::script::Sandboxes;
 use crate::{from_json, thrown, to_json};
 use alidade_gis::view::{View, ViewRequest};
-use alidade_message::Result;
+use alidade_message::{Result, engine};
 use alidade_project::Hash;
 use alidade_tools::{Attempt, JobRequest, Need, Workbench};
 use js_sys::{Array, Function, Uint8Array};
@@ -35,6 +35,9 @@ pub struct Attempted {
     pub missing: Vec<String>,
     /// Each a `Need` as JSON.
     pub needs: Vec<String>,
+    /// Only the engine module can do this.
+    #[wasm_bindgen(js_name = needsEngine)]
+    pub needs_engine: bool,
 }
 
 fn pair(name: &str, bytes: &[u8]) -> Array {
@@ -67,6 +70,9 @@ impl Worker {
 
     /// Throws a `Failure` as JSON if the request cannot be answered.
     pub fn view(&mut self, request: &str) -> Result<Attempted, String> {
+        if !engine::IS_HERE {
+            return Ok(Attempted { needs_engine: true, ..Attempted::default() });
+        }
         let answer =
             from_json(request).and_then(|request: ViewRequest| self.view.answer(&request, &mut self.bench.chunks));
         let missing: Vec<String> = self.bench.chunks.take_missing().into_iter().map(String::from).collect();
@@ -81,7 +87,11 @@ impl Worker {
     pub fn attempt(&mut self, job: &str, progress: &Function) -> Attempted {
         let job: JobRequest = from_json(job).expect("the session wrote it");
         let progress = |fraction: f64| drop(progress.call1(&JsValue::UNDEFINED, &fraction.into()));
-        let result = match self.bench.attempt(&job, &progress) {
+        let attempt = self.bench.attempt(&job, &progress);
+        if engine::take_missed() {
+            return Attempted { needs_engine: true, ..Attempted::default() };
+        }
+        let result = match attempt {
             Attempt::Finished(result) => result,
             Attempt::Needs { chunks, needs } => {
                 self.needs = needs;

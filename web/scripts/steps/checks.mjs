@@ -18,7 +18,9 @@ export async function clippy() {
   const lint = (...args) => run("cargo", ["clippy", "--locked", ...args, "--", "--deny", "warnings"]);
   await cachedStep("Linting Rust", options, async () => {
     await lint("--workspace", "--all-targets");
-    await lint("--package", "alidade-wasm", "--target", wasmTarget);
+    for (const feature of ["agent", "engine"]) {
+      await lint("--package", "alidade-wasm", "--target", wasmTarget, "--no-default-features", "--features", feature);
+    }
   });
 }
 

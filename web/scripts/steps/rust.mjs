@@ -10,10 +10,12 @@ import { cachedStep } from "../support/step.mjs";
 import { ensureWasmTarget } from "../tools/toolchain.mjs";
 import { wasmBindgen, wasmOpt, wasmPack } from "../tools/wasm-tools.mjs";
 import { factoryScript, factoryTypes } from "./factory.mjs";
+import { namedByLikeness } from "./function-order.mjs";
 
 const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
 
 export const rustSources = ["Cargo.toml", "Cargo.lock", "crate", "skills"];
+const ownSources = ["rust", "factory", "function-order"].map((name) => `web/scripts/steps/${name}.mjs`);
 
 export async function buildRust({ profile, skipRust }) {
   if (skipRust) {
@@ -26,11 +28,12 @@ export async function buildRust({ profile, skipRust }) {
   }
   await ensureWasmTarget();
   const folders = [];
-  for (const module of config.module) {
-    const title = `Building ${module.name}.wasm (${profile})`;
-    folders.push(await kept(title, `${module.name}-${profile}`, (out) => buildModule(module, profile, config, out)));
+  for (const module of config.profile[profile]) {
+    const [name] = module.names;
+    const title = `Building ${name}.wasm (${profile})`;
+    folders.push(await kept(title, `${name}-${profile}`, (out) => buildModule(module, config, out)));
   }
-  for (const file of config.file.filter(hasExample)) {
+  for (const file of config.file) {
     folders.push(await kept(`Generating ${file.name}`, file.name, (out) => generateFile(file, out)));
   }
   publish(folders);
@@ -40,7 +43,7 @@ export async function buildRust({ profile, skipRust }) {
 async function kept(title, name, build) {
   const out = join(cargoTarget, "alidade", name);
   const options = {
-    inputs: [...rustSources, "wasm-pack.toml", "web/scripts/steps/rust.mjs", "web/scripts/steps/factory.mjs"],
+    inputs: [...rustSources, "wasm-pack.toml", ...ownSources],
     except: /^crate\/[^/]+\/(tests|benches)$/,
     settings: [ask("rustc", "--version"), process.env.RUSTFLAGS],
     outputs: [out],
@@ -54,8 +57,9 @@ async function kept(title, name, build) {
   return out;
 }
 
-async function buildModule({ name, crate, features = [] }, profile, config, out) {
-  const optimise = config.profile[profile]["wasm-opt"];
+async function buildModule(module, config, out) {
+  const { crate, features, "cargo-profile": profile, "wasm-opt": optimise } = module;
+  const [name, ...otherNames] = module.names;
   const lock = await readToml("Cargo.lock");
   const [pack] = await wasmPack(config.tools["wasm-pack"]);
   const [opt, ...optArgs] = optimise ? await wasmOpt(config.tools["wasm-opt"]) : [];
@@ -65,15 +69,23 @@ async function buildModule({ name, crate, features = [] }, profile, config, out)
   await run("cargo", ["fetch"]);
   const args = ["--log-level", "error", "build", crate, "--target", "no-modules", "--mode", "no-install", "--no-opt"];
   args.push("--no-pack", "--out-dir", out, "--out-name", name, "--profile", profile);
-  if (features.length > 0) args.push("--", "--features", features.join(","));
+  args.push("--", "--no-default-features", "--features", features.join(","));
   await run(pack, args, { env: { CARGO_ENCODED_RUSTFLAGS: rustflags(config).join("\x1f") } });
 
   const path = (suffix) => join(out, name + suffix);
   renameSync(path("_bg.wasm"), path(".wasm"));
-  if (optimise) await run(opt, [...optArgs, path(".wasm"), ...optimise, "--output", path(".wasm")]);
+  if (optimise) {
+    const rewrite = (...passes) => run(opt, [...optArgs, path(".wasm"), ...passes, ...config["wasm-opt"], "-o", path(".wasm")]);
+    await rewrite(...optimise);
+    writeFileSync(path(".wasm"), namedByLikeness(readFileSync(path(".wasm"))));
+    await rewrite("--reorder-functions-by-name");
+  }
   writeFileSync(path(".js"), factoryScript(readFileSync(path(".js"), "utf8")));
   writeFileSync(path(".d.ts"), factoryTypes(readFileSync(path(".d.ts"), "utf8")));
   for (const unused of [path("_bg.wasm.d.ts"), join(out, ".gitignore")]) rmSync(unused, { force: true });
+  for (const other of otherNames) {
+    for (const suffix of [".wasm", ".js", ".d.ts"]) cpSync(path(suffix), join(out, other + suffix));
+  }
 }
 
 function rustflags(config) {
@@ -81,6 +93,7 @@ function rustflags(config) {
     ...config.rustflags,
     // Panic messages name source files. Those of the workspace are relative already; the others would name this user.
     `--remap-path-prefix=${cargoHome}=cargo`,
+    `--remap-path-prefix=${cargoTarget}=target`,
     ...registryFolders().map((folder) => `--remap-path-prefix=${folder}=crates`),
     `--remap-path-prefix=${ask("rustc", "--print", "sysroot")}=rust`,
     ...(process.env.RUSTFLAGS?.split(/\s+/).filter(Boolean) ?? []),
@@ -91,10 +104,6 @@ function rustflags(config) {
 function registryFolders() {
   const sources = join(cargoHome, "registry", "src");
   return existsSync(sources) ? readdirSync(sources).map((name) => join(sources, name)) : [];
-}
-
-function hasExample({ crate, example }) {
-  return [`${example}.rs`, example].some((name) => existsSync(join(root, crate, "examples", name)));
 }
 
 async function generateFile({ name, crate, example }, out) {

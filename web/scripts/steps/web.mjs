@@ -1,7 +1,7 @@
 // Bundles the npm package and the editor app.
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { runPackage, say } from "../support/command.mjs";
+import { runPackage } from "../support/command.mjs";
 import { generated, root } from "../support/paths.mjs";
 import { cachedStep } from "../support/step.mjs";
 
@@ -10,7 +10,6 @@ const sources = ["package-lock.json", "tsconfig.json", "web/src", "web/generated
 export const editorConfig = "web/vite.editor.config.mjs";
 
 export function buildLibrary() {
-  if (!existsSync(join(root, "web/src/index.ts"))) return say("There is no library to bundle");
   const config = "web/vite.library.config.mjs";
   const types = "web/tsconfig.types.json";
   return cachedStep("Bundling the library", { inputs: [...sources, config, types], outputs: ["dist"] }, async () => {
@@ -23,7 +22,6 @@ export function buildLibrary() {
 }
 
 export function buildEditor() {
-  if (!existsSync(join(root, "web/editor/index.html"))) return say("There is no editor to bundle");
   const inputs = [...sources, editorConfig, "web/editor"];
   return cachedStep("Bundling the editor", { inputs, except: /^web\/editor\/dist$/, outputs: ["web/editor/dist"] }, () =>
     vite(editorConfig),

@@ -1,5 +1,5 @@
 import { instantiate } from "../../generated/core.js";
-import { loadCore } from "../platform.ts";
+import { loadModule } from "../platform.ts";
 
 /** The address to request for `url`, or nothing if it may not be opened. */
 export type Guard = (url: URL) => URL | undefined;
@@ -8,7 +8,7 @@ let rule: ((url: string, modelUrl?: string) => string | undefined) | undefined;
 
 /** The core's address rule, applied to what this platform's own parser makes of an address. */
 export async function guardFor(modelUrl: string | undefined): Promise<Guard> {
-  const check = (rule ??= (await instantiate(await loadCore())).publicAddress);
+  const check = (rule ??= (await instantiate(await loadModule("core"))).publicAddress);
   const model = modelUrl === undefined ? undefined : (parse(modelUrl)?.href ?? modelUrl);
   return (url) => {
     const checked = check(url.href, model);

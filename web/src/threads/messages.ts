@@ -10,12 +10,12 @@ export interface Thrown {
 export type Task = { type: "job"; job: string; attachments: Blob[] } | { type: "view"; request: string };
 
 /** What only the main thread can give a worker. */
-export type Ask = { chunks: string[] } | { need: Need };
+export type Ask = { chunks: string[] } | { need: Need } | { module: "engine" };
 
 export type ToWorker =
   | { type: "start"; module: WebAssembly.Module }
   | Task
-  | { type: "given"; value: Named[] | Uint8Array }
+  | { type: "given"; value: Named[] | Uint8Array | WebAssembly.Module }
   | { type: "denied"; error: Thrown };
 
 export interface JobResult {

@@ -1,6 +1,6 @@
 import type { Need } from "../../generated/protocol.ts";
 import { fromThrown, refusal } from "../errors.ts";
-import { spawnWorker } from "../platform.ts";
+import { loadModule, spawnWorker } from "../platform.ts";
 import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./messages.ts";
 
 export interface Supplier {
@@ -14,6 +14,14 @@ interface Pending {
   supplier: Supplier;
   resolve(value: JobResult | Uint8Array): void;
   reject(error: Error): void;
+}
+
+async function supply(ask: Ask, supplier: Supplier): Promise<Named[] | Uint8Array | WebAssembly.Module | undefined> {
+  if ("chunks" in ask) return supplier.chunks(ask.chunks);
+  if ("need" in ask) return supplier.serve?.(ask.need);
+  return loadModule(ask.module).catch((error: Error) => {
+    throw refusal("no_engine", `This needs engine.wasm, which could not be loaded. Nothing was changed: ${error.message}`);
+  });
 }
 
 /** One worker, doing one task at a time. */
@@ -78,7 +86,7 @@ export class Thread {
     const supplier = this.#pending?.supplier;
     if (!supplier) return;
     try {
-      const value = await ("chunks" in ask ? supplier.chunks(ask.chunks) : supplier.serve?.(ask.need));
+      const value = await supply(ask, supplier);
       if (!value) throw refusal("not_approved", "This step was not approved to use the network.");
       this.#post({ type: "given", value });
     } catch (thrown) {

@@ -159,12 +159,9 @@ impl Session {
             step.error = Some(error.clone());
         }
         let summary = failed.call.summary.clone();
-        let message = msg!(
-            "Nothing was applied, because a step failed: {summary}. {cause}",
-            summary = summary,
-            cause = error.message
-        );
-        self.fail(Error { message, ..error });
+        self.fail(error.reworded(|cause| {
+            msg!("Nothing was applied, because a step failed: {summary}. {cause}", summary = summary, cause = cause)
+        }));
     }
 
     pub(super) fn discard(&mut self) -> Result<()> {

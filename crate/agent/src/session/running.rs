@@ -225,7 +225,7 @@ impl Session {
     }
 
     pub(super) fn fail(&mut self, mut error: Error) {
-        error.server = error.server.map(|words| self.redact(&words));
+        error.server = error.server.take().map(|words| self.redact(&words));
         self.wind_up();
         self.run.distrusted = true;
         self.append(Entry::showing(Item::Failure(error.clone())));

@@ -7,7 +7,7 @@ use crate::protocol::{Answer, Event, Saving, Status};
 use crate::records::{self, Head, Records};
 use crate::run::Run;
 use alidade_message::{Error, Message, Result, bail, msg};
-use alidade_project::{ChangeId, Edit, Hash, History};
+use alidade_project::{ChangeId, Edit, Hash, History, gather};
 use alidade_tools::Outcome;
 use serde_json::{Value, json};
 use std::collections::{BTreeSet, VecDeque};
@@ -91,7 +91,7 @@ impl Session {
 
     fn load(&mut self, records: &Records) -> Result<()> {
         let head = records::read_head(records)?;
-        let changes = records::read_all(records, records::CHANGE)?.into_iter().collect();
+        let changes = gather(records::read_all(records, records::CHANGE)?);
         let history = History::restore(changes, head.line, head.head)?;
         let mut conversations = Vec::new();
         for heading in head.conversations {
@@ -131,7 +131,7 @@ impl Session {
 
     /// All but the log and what was learned of endpoints, which belong to this browser.
     fn archived_records(&self) -> Records {
-        let mut all = Records::from([(records::HEAD.into(), records::write(&self.head()))]);
+        let mut all: Records = gather([(records::HEAD.into(), records::write(&self.head()))]);
         all.insert(records::BATCH.into(), records::write(&self.batch));
         all.insert(records::RUN.into(), records::write(&(&self.run, &self.news)));
         for (&id, change) in self.history.changes() {
@@ -168,10 +168,10 @@ impl Session {
         };
         let archived = texts.into_iter();
         let mut opened = Session::new(false, self.now);
-        opened.load(&archived.filter_map(|(key, text)| Some((key, text.as_str()?.into()))).collect())?;
+        opened.load(&gather(archived.filter_map(|(key, text)| Some((key, text.as_str()?.into())))))?;
         let held = outcome.report.facts.remove("lists").unwrap_or_default();
         let held: BTreeSet<Hash> =
-            held.as_array().into_iter().flatten().filter_map(|hash| Hash::parse(hash.as_str()?)).collect();
+            gather(held.as_array().into_iter().flatten().filter_map(|hash| Hash::parse(hash.as_str()?)));
         if let Some(list) = opened.roots().into_iter().find(|list| !held.contains(list)) {
             bail!("damaged", "The archive is damaged: it lacks chunk {hash}.", hash = list.to_string());
         }
@@ -237,7 +237,7 @@ impl Session {
 
     fn write_history(&mut self) {
         let entries = self.conversations().flat_map(|conversation| conversation.entries());
-        let pinned: BTreeSet<ChangeId> = entries.flat_map(|entry| entry.pinned()).collect();
+        let pinned: Vec<ChangeId> = entries.flat_map(|entry| entry.pinned()).collect();
         for id in self.history.forget(|id| pinned.contains(&id)) {
             self.store.delete(records::numbered(records::CHANGE, id));
             self.store.may_have_garbage = true;
@@ -254,7 +254,7 @@ impl Session {
         let drafted =
             self.batch.iter().flat_map(|step| &step.outcome.edits).filter_map(Edit::data).flat_map(|data| data.lists());
         let kept = self.history.changes().values().flat_map(|change| change.project.lists());
-        kept.chain(drafted).collect::<BTreeSet<Hash>>().into_iter().collect()
+        gather::<BTreeSet<Hash>, _>(kept.chain(drafted)).into_iter().collect()
     }
 
     /// Sends this step's replies, or holds them for the last write under way.

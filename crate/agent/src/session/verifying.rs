@@ -58,7 +58,7 @@ impl Session {
         };
         let tool = match find_any(&step.call.tool) {
             Ok(tool) => tool,
-            Err(error) => return Verdict::Unsure(error.message),
+            Err(error) => return Verdict::Unsure(error.into_message()),
         };
         // Preparing it again gives its arguments the names that the layers have by now.
         let call = self.prepare_again(steps, at, base);

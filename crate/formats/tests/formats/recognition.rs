@@ -56,7 +56,7 @@ fn no_message_shows_a_value_when_values_are_withheld() {
     for text in files {
         let said = match open_with("a", text.as_bytes(), ReadOptions::default(), None) {
             Ok(layers) => [&layers[0].receipt.notes[..], &layers[0].receipt.warnings].concat(),
-            Err(error) => vec![error.message],
+            Err(error) => vec![error.into_message()],
         };
         let said: String = said.iter().map(|line| line.render(false)).collect();
         assert!(

@@ -145,12 +145,12 @@ impl Definition {
             inputs: A::INPUTS,
             schema: A::Params::json_schema,
             prepare: |json, inputs| {
-                let mut params = serde_json::from_value(json.clone()).map_err(invalid)?;
+                let mut params = alidade_project::decode(json).map_err(invalid)?;
                 let summary = A::prepare(&mut params, inputs)?;
                 *json = serde_json::to_value(params).map_err(invalid)?;
                 Ok(summary)
             },
-            run: |json, run| A::run(serde_json::from_value(json.clone()).map_err(invalid)?, run),
+            run: |json, run| A::run(alidade_project::decode(json).map_err(invalid)?, run),
         }
     }
 

@@ -63,7 +63,7 @@ impl Algorithm for Dissolve {
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         };
         let mut rows: Vec<usize> = (0..table.len()).collect();
-        rows.sort_unstable_by(compare);
+        alidade_project::sort_by(&mut rows, compare);
         let groups: Vec<&[usize]> = rows.chunk_by(|a, b| compare(a, b).is_eq()).collect();
 
         let mut result = merge_shapes(&table, &groups, run)?;

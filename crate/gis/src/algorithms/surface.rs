@@ -47,7 +47,9 @@ impl<'a> Reader<'a> {
 
     /// Warns of repairs. What became of [`Reader::missing`] is for the algorithm to say.
     pub fn report(&mut self, run: &mut Run) {
-        [&mut self.missing, &mut self.repaired, &mut self.collapsed].into_iter().for_each(|ids| ids.sort_unstable());
+        [&mut self.missing, &mut self.repaired, &mut self.collapsed]
+            .into_iter()
+            .for_each(|ids| alidade_project::sort_by(ids, Ord::cmp));
         run.warn_of(&self.repaired, |rows| {
             msg!("Invalid polygons were repaired for this step in {rows}.", rows = rows)
         });

@@ -21,7 +21,7 @@ impl Numbers {
     /// `None` if there is no finite number.
     pub fn new(mut numbers: Vec<f64>) -> Option<Numbers> {
         numbers.retain(|number| number.is_finite());
-        numbers.sort_unstable_by(f64::total_cmp);
+        alidade_project::sort_by(&mut numbers, f64::total_cmp);
         (!numbers.is_empty()).then_some(Numbers { sorted: numbers })
     }
 

@@ -4,30 +4,12 @@ use super::parameter;
 use alidade_message::{Message, msg};
 use alidade_project::Crs;
 
-/// EPSG:1173, the mean for the contiguous United States.
-const NAD27: &str = "+ellps=clrk66 +towgs84=-8,160,176";
-
 /// Datums that their countries define by a grid, though the table gives parameters, and what those are good to in
 /// metres, by the EPSG.
 const BEST_BY_GRID: [(&str, u32); 2] = [("OSGB36", 2), ("potsdam", 3)];
 
-fn grid(proj: &str) -> Option<&str> {
+pub fn grid(proj: &str) -> Option<&str> {
     parameter(proj, "nadgrids").filter(|grid| *grid != "@null")
-}
-
-/// The definition as proj4rs can follow it. `None` if it has no shift but a grid.
-pub fn without_grids(proj: &str) -> Option<String> {
-    if grid(proj).is_some() && parameter(proj, "towgs84").or(parameter(proj, "datum")).is_none() {
-        return None;
-    }
-    let words = proj.split_whitespace().filter_map(|word| match word {
-        "+datum=NAD27" if parameter(proj, "towgs84").is_some() => Some("+ellps=clrk66"),
-        "+datum=NAD27" => Some(NAD27),
-        "+nadgrids=@null" => Some(word),
-        _ if word.starts_with("+nadgrids=") || word == "+units=grad" => None,
-        _ => Some(word),
-    });
-    Some(words.collect::<Vec<_>>().join(" "))
 }
 
 /// What accuracy is lost between this CRS and WGS84. Whoever imports, reprojects or combines layers passes it on.

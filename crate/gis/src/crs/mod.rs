@@ -5,6 +5,8 @@
 mod datum;
 mod extent;
 mod resolve;
+#[cfg_attr(all(target_arch = "wasm32", not(feature = "engine")), path = "no_system.rs")]
+mod system;
 mod transform;
 
 pub use datum::caveat;

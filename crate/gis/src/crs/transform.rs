@@ -1,9 +1,8 @@
-use super::{datum, parameter, web_mercator, wrap_longitude};
+use super::{system::System, web_mercator};
 use crate::geometry::longitude_step;
 use alidade_message::{Error, Result, error, private};
 use alidade_project::{Crs, GeometryKind, Shape, Shapes, Table};
 use geo::Coord;
-use proj4rs::Proj;
 use std::borrow::Cow;
 
 const MERCATOR_RADIUS: f64 = 6_378_137.0;
@@ -27,34 +26,6 @@ struct Route {
     from_mercator: bool,
     general: Option<Box<[System; 2]>>,
     to_mercator: bool,
-}
-
-struct System {
-    proj: Proj,
-    /// What proj4rs takes for one of the system's units: it wants angles in radians.
-    unit: f64,
-}
-
-impl System {
-    fn new(crs: &Crs) -> Result<System> {
-        let unsupported = |cause: String| {
-            error!(
-                "unsupported_crs",
-                "Coordinates in {crs} cannot be transformed: {cause}.",
-                crs = &crs.id,
-                cause = cause
-            )
-        };
-        let Some(definition) = datum::without_grids(&crs.proj) else {
-            return Err(error!("unsupported_crs", "{crs} needs a shift grid, which is not available.", crs = &crs.id));
-        };
-        let proj = Proj::from_proj_string(&definition).map_err(|cause| unsupported(cause.to_string()))?;
-        if proj.is_geocent() {
-            return Err(error!("unsupported_crs", "{crs} is geocentric, so it has no map coordinates.", crs = &crs.id));
-        }
-        let degrees = if parameter(&crs.proj, "units") == Some("grad") { 0.9_f64 } else { 1.0 };
-        Ok(System { unit: if proj.is_latlong() { degrees.to_radians() } else { 1.0 }, proj })
-    }
 }
 
 impl Transform {
@@ -188,15 +159,7 @@ impl Route {
             at = Coord { x: at.x.to_degrees(), y: at.y.to_degrees() };
         }
         if let Some([from, to]) = self.general.as_deref() {
-            let mut point = (at.x * from.unit, at.y * from.unit, 0.0);
-            if from.proj.is_latlong() {
-                point.0 = wrap_longitude(point.0.to_degrees()).to_radians();
-            }
-            proj4rs::transform::transform(&from.proj, &to.proj, &mut point).ok()?;
-            if to.proj.is_latlong() && point.1.abs().to_degrees() > 90.0 + 1e-6 {
-                return None;
-            }
-            at = Coord { x: point.0 / to.unit, y: point.1 / to.unit };
+            at = from.convert(to, at)?;
         }
         if self.to_mercator {
             let y = (at.y.abs() < 90.0).then(|| at.y.to_radians().sin().atanh())?;

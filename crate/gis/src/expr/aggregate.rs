@@ -136,7 +136,7 @@ impl Aggregate {
             values.clear();
             values.extend((start..end).map(|row| input.get(row)).filter(|value| !value.is_null()));
             if self.distinct || matches!(self.summary, Summary::Median | Summary::Percentile) {
-                values.sort_unstable_by(|a, b| a.total_cmp(*b));
+                alidade_project::sort_by(&mut values, |a, b| a.total_cmp(*b));
             }
             if self.distinct {
                 values.dedup_by(|a, b| a.total_cmp(*b).is_eq());

@@ -196,7 +196,7 @@ fn snap(rings: &[&[Coord]]) -> Option<Vec<Ring>> {
     for (index, ring) in rings.iter().enumerate() {
         for (start, &from) in ring.iter().enumerate() {
             let mut added = insertions.remove(&(index as i64, start as i64)).unwrap_or_default();
-            added.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            alidade_project::sort_by(&mut added, |a, b| a.0.total_cmp(&b.0));
             let vertices = [from].into_iter().chain(added.into_iter().map(|(_, at)| at));
             snapped[index].extend(vertices.map(|at| *welds.get(&cell(at)).unwrap_or(&at)));
         }

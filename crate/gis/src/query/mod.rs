@@ -107,7 +107,7 @@ fn first_in_order(count: usize, most: usize, order: &dyn Fn(usize, usize) -> Ord
             first.push(row);
         }
         if first.len() > most.saturating_mul(2) || row + 1 == count {
-            first.sort_unstable_by(|&a, &b| order(a, b));
+            alidade_project::sort_by(&mut first, |&a, &b| order(a, b));
             first.truncate(most);
             last = first.last().copied();
         }

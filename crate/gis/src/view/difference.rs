@@ -28,7 +28,7 @@ pub fn states(data: &LayerData, other: &LayerData, cache: &mut Cache, chunks: &m
         let (own, others) = (digests(data, &own, chunks)?, digests(other, &others, chunks)?);
 
         let mut by_id: Vec<u64> = other_ids.iter().zip(0..).map(|(&id, row)| u64::from(id) << 32 | row).collect();
-        by_id.sort_unstable();
+        alidade_project::sort_by(&mut by_id, Ord::cmp);
         let state = |(&id, digest): (&u32, &u64)| match by_id.binary_search_by_key(&id, |both| (both >> 32) as u32) {
             Ok(at) if others[by_id[at] as u32 as usize] == *digest => SAME,
             Ok(_) => CHANGED,

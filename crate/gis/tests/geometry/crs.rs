@@ -27,7 +27,7 @@ fn the_usual_spellings_need_no_table() {
 fn what_cannot_be_honoured_is_refused() {
     let table =
         "27200\tNZMG\t+proj=nzmg\n4978\tECEF\t+proj=geocent +datum=WGS84\n9\tgrid\t+proj=longlat +nadgrids=a.gsb";
-    let kind = |text| resolve(text, &mut || Ok(Rc::new(table.into()))).unwrap_err().kind;
+    let kind = |text| resolve(text, &mut || Ok(Rc::new(table.into()))).unwrap_err().kind.clone();
     assert_eq!(["", "EPSG:2720", "ESRI:27200", "British"].map(kind), ["unknown_crs"; 4]);
     assert_eq!(["27200", "4978", "9"].map(kind), ["unsupported_crs"; 3]);
 }

@@ -58,9 +58,9 @@ fn the_servers_words_are_found_in_every_shape_of_body() {
         json!({ "detail": "Odd." }),
         json!({ "error": { "message": "Provider returned error", "metadata": { "raw": complaint("Odd.") } } }),
     ] {
-        assert!(insist(400, &body.to_string()).error().server.unwrap().contains("Odd."));
+        assert!(insist(400, &body.to_string()).error().server.as_deref().unwrap().contains("Odd."));
     }
-    assert_eq!(insist(400, "Odd.").error().server.unwrap(), "Odd.");
+    assert_eq!(insist(400, "Odd.").error().server.as_deref().unwrap(), "Odd.");
     assert_eq!(insist(400, "").error().server, None);
 }
 

@@ -148,7 +148,7 @@ proptest! {
             let mut run = Run::plain(dialect);
             run.reply_in_pieces(200, &body.chunks(size).collect::<Vec<_>>());
             assert!(run.outcome.is_some() || run.retries.len() == 1, "stuck");
-            run.outcome.map(|outcome| outcome.map_err(|error| error.kind))
+            run.outcome.map(|outcome| outcome.map_err(|error| error.kind.clone()))
         };
         prop_assert_eq!(play(size), play(body.len()));
     }

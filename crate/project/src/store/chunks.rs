@@ -1,4 +1,5 @@
 use super::Hash;
+use crate::sort_by;
 use alidade_message::{Result, error};
 use std::{collections::BTreeMap, mem, rc::Rc};
 
@@ -68,10 +69,10 @@ impl Chunks {
 
     /// Drops the chunks used longest ago, down to `budget` bytes. Call it between jobs.
     pub fn trim(&mut self, budget: usize) {
-        let by_age: BTreeMap<_, _> =
-            self.held.iter().map(|(&hash, (bytes, used))| ((*used, hash), bytes.len())).collect();
+        let mut by_age: Vec<_> = self.held.iter().map(|(&hash, (bytes, used))| (*used, hash, bytes.len())).collect();
+        sort_by(&mut by_age, |a, b| a.0.cmp(&b.0));
         let mut kept = 0;
-        for ((_, hash), size) in by_age.into_iter().rev() {
+        for (_, hash, size) in by_age.into_iter().rev() {
             kept += size;
             if kept > budget {
                 self.held.remove(&hash);
@@ -81,7 +82,7 @@ impl Chunks {
 }
 
 fn distinct(mut hashes: Vec<Hash>) -> Vec<Hash> {
-    hashes.sort_unstable();
+    sort_by(&mut hashes, Ord::cmp);
     hashes.dedup();
     hashes
 }

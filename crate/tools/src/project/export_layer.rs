@@ -162,7 +162,7 @@ impl Args {
         for key in self.order_by.iter().flatten().rev() {
             let (name, is_descending) = sort_key(key, layer)?;
             let column = table.column(name).expect("every field was loaded");
-            rows.sort_by(|&a, &b| {
+            alidade_project::sort_by(&mut rows, |&a, &b| {
                 let (a, b) = (column.get(a), column.get(b));
                 a.is_null().cmp(&b.is_null()).then(if is_descending { b.total_cmp(a) } else { a.total_cmp(b) })
             });

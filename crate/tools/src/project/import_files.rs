@@ -67,7 +67,7 @@ impl Tool for ImportFiles {
             let credit = args.credits.iter().flatten().nth(layer.file).filter(|credit| !credit.is_empty());
             job.write_layer(&name, &layer.table, credit.into_iter().cloned().collect()).map_err(|error| {
                 let misfit = error!("needs_crs", "Its coordinates do not fit its coordinate system.");
-                file.refusal(if error.kind == "outside_crs" { misfit.then(error.message) } else { error })
+                file.refusal(if error.kind == "outside_crs" { misfit.then(error.into_message()) } else { error })
             })?;
             let warnings = layer.receipt.warnings.into_iter().chain(layer.table.crs().and_then(caveat));
             receipt.warnings.extend(warnings.map(|warning| file.says(warning)));

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub fn parse<T: DeserializeOwned>(args: &Value) -> Result<T> {
-    serde_json::from_value(args.clone()).map_err(invalid)
+    alidade_project::decode(args).map_err(invalid)
 }
 
 fn invalid(cause: serde_json::Error) -> alidade_message::Error {

@@ -1,6 +1,6 @@
 use super::{calls::Calls, ending::Ending};
 use crate::{Job, Outcome, Report, Runs, Safety, Scope, Tool};
-use alidade_message::{Message, Result, bail, error, list, msg};
+use alidade_message::{Message, Result, bail, error, list, msg, require_engine};
 use alidade_project::{Project, Select};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,7 @@ impl Tool for RunScript {
     }
 
     fn run(args: Args, job: &mut Job) -> Result<Report> {
+        require_engine!();
         let sandboxes = job.times_answered("quickjs");
         let sandbox = job.ask("quickjs", sandboxes.saturating_sub(1).into());
         preload(job, &args.code, sandboxes > 1)?;
@@ -88,6 +89,7 @@ impl Tool for RunScript {
     }
 
     fn rehearse(args: Args, job: &mut Job) -> Result<Report> {
+        require_engine!();
         job.ask("quickjs", 0.into())?;
         let ending = job.interpreter.ok_or_else(no_interpreter)?.run(&args.code, true, &mut |_, _, _| None);
         Ending::parse(&ending, &args.code).report(Report::default())

@@ -156,7 +156,7 @@ impl Args {
                 bail!("invalid_arguments", "Breaks go with the method manual.");
             }
             Some(breaks) => {
-                breaks.sort_unstable_by(f64::total_cmp);
+                alidade_project::sort_by(breaks, f64::total_cmp);
                 breaks.dedup();
                 breaks.len() + 1
             }

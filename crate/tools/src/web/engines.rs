@@ -49,7 +49,7 @@ fn escape(query: &str) -> String {
 
 fn parse(page: Page) -> Result<Value> {
     let page = page.successful()?;
-    serde_json::from_slice(page.text.as_bytes())
+    serde_json::from_str(&page.text)
         .map_err(|_| error!("network", "{host} did not answer with search results.", host = host_of(&page.url)))
 }
 

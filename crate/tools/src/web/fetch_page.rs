@@ -1,7 +1,7 @@
 use super::http::{self, Route, text};
 use super::{UNTRUSTED, public_address};
 use crate::{Job, Report, Safety, Scope, Tool};
-use alidade_message::{Message, Result, bail, msg};
+use alidade_message::{Message, Result, bail, msg, require_engine};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,7 @@ impl Tool for FetchPage {
     }
 
     fn run(args: Args, job: &mut Job) -> Result<Report> {
+        require_engine!();
         // The model endpoint may have been changed since the call was prepared.
         let url = public_address(&args.url, job.environment.model_url.as_deref())?;
         let mut page = http::get(job, &url, Route::Public)?.successful()?;

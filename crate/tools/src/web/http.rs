@@ -69,7 +69,7 @@ pub fn text(value: &Value) -> String {
 }
 
 fn ask(job: &mut Job, service: &str, request: Value) -> Result<Value> {
-    serde_json::from_slice(&job.ask(service, request)?)
+    serde_json::from_str(&String::from_utf8_lossy(&job.ask(service, request)?))
         .map_err(|_| error!("network", "The page could not be read as text."))
 }
 

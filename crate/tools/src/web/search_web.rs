@@ -1,6 +1,6 @@
 use super::{UNTRUSTED, engines};
 use crate::{Job, Report, Safety, Scope, Tool};
-use alidade_message::{Message, Result, bail, msg};
+use alidade_message::{Message, Result, bail, msg, require_engine};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,7 @@ impl Tool for SearchWeb {
     }
 
     fn run(args: Args, job: &mut Job) -> Result<Report> {
+        require_engine!();
         let mut report = Report::default().fact("notice", UNTRUSTED);
         let (engine, results) = match job.environment.searxng_url.as_deref().map(str::trim) {
             // Whoever chose their own server did not agree to the query going elsewhere when it is down.
@@ -38,7 +39,7 @@ impl Tool for SearchWeb {
                 Ok(results) => ("DuckDuckGo", results),
                 Err(error) if job.is_waiting() => return Err(error),
                 Err(error) => {
-                    report.receipt.notes.push(msg!("Only Wikipedia was searched.").then(error.message));
+                    report.receipt.notes.push(msg!("Only Wikipedia was searched.").then(error.into_message()));
                     ("Wikipedia", engines::wikipedia(job, &args.query)?)
                 }
             },

@@ -19,7 +19,7 @@ fn no_spelling_of_a_local_address_passes() {
     for host in hosts.split(' ') {
         for url in [format!("http://{host}/"), format!("HTTPS://{host}"), host.to_owned()] {
             assert_eq!(
-                public_address(&url, None).map_err(|error| error.kind),
+                public_address(&url, None).map_err(|error| error.kind.clone()),
                 Err("forbidden_address".into()),
                 "{url}"
             );
