@@ -1,57 +1,13 @@
 // node tests/benchmarks/drawing.mjs [--peer]
 // Imports, draws and pans 1,000,000 points and 200,000 polygons in the built editor. With --peer, the same files also
 // go through MapLibre's own GeoJSON source on the same map.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { launch, serveEditor, serveFiles } from "../support/browser.mjs";
 import { drawn } from "../support/editor.mjs";
-
-let seed = 1;
-const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-const fixed = (degrees) => Number(degrees.toFixed(5));
-const feature = (type, coordinates, value) =>
-  JSON.stringify({ type: "Feature", properties: { value }, geometry: { type, coordinates } });
-
-/** Round 300 towns of every size. */
-function points() {
-  const towns = Array.from({ length: 300 }, () => [-122 + random() * 48, 28 + random() * 19, 0.1 + random() ** 3 * 3]);
-  return Array.from({ length: 1_000_000 }, () => {
-    const [x, y, spread] = towns[Math.floor(random() * towns.length)];
-    const [far, angle] = [spread * Math.sqrt(-Math.log(random())), random() * 2 * Math.PI];
-    return feature(
-      "Point",
-      [fixed(x + far * Math.cos(angle)), fixed(y + far * Math.sin(angle))],
-      Math.floor(random() * 100),
-    );
-  });
-}
-
-/** Hexagons that tile the ground, 500 by 400. */
-function polygons() {
-  return Array.from({ length: 200_000 }, (_, at) => {
-    const [column, row] = [at % 500, Math.floor(at / 500)];
-    const corners = [
-      [0, -2],
-      [1, -1],
-      [1, 1],
-      [0, 2],
-      [-1, 1],
-      [-1, -1],
-      [0, -2],
-    ];
-    const ring = corners.map(([x, y]) => [
-      fixed(-122 + (2 * column + (row % 2) + x) * 0.048),
-      fixed(26 + (3 * row + y) * 0.019),
-    ]);
-    return feature(
-      "Polygon",
-      [ring],
-      Math.round(50 + 20 * Math.sin(column / 30) + 20 * Math.cos(row / 25) + 10 * random()),
-    );
-  });
-}
+import { points, polygons, writeLayer } from "./data.mjs";
 
 /** Times `work` until the map is drawn. Main-thread tasks are in CPU time, which other programs do not inflate. */
 async function measure(page, work) {
@@ -81,8 +37,7 @@ const results = {};
 try {
   for (const make of [points, polygons]) {
     const { name } = make;
-    const path = join(folder, `${name}.geojson`);
-    writeFileSync(path, `{"type":"FeatureCollection","features":[${make().join(",\n")}]}`);
+    const path = writeLayer(folder, make);
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(600_000);
     await page.goto(editor.url);

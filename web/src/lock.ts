@@ -1,24 +1,31 @@
 import { refusal } from "./errors.ts";
 
 /** After a reload, the old page may hold on for a moment. */
-const PATIENCE_MS = 1500;
+const TRIES = 10;
+const PAUSE_MS = 150;
+
+type Release = () => void;
 
 /** Makes this page the only writer of a stored project. Resolves with the way to let go. */
-export function lockProject(name: string, takeOver: boolean, onLost: () => void): Promise<() => void> {
-  const locks = globalThis.navigator?.locks as LockManager | undefined;
-  if (!locks) return Promise.resolve(() => {});
-  return new Promise((resolve, reject) => {
+export async function lockProject(name: string, takeOver: boolean, onLost: () => void): Promise<Release> {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const release = await tryLock(`alidade:${name}`, takeOver, onLost);
+    if (release) return release;
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  }
+  throw refusal("project_locked", `The project "${name}" is open in another tab. Close it there, or take it over.`);
+}
+
+/** Where the browser has no locks, or refuses them, there is nothing to hold. */
+function tryLock(name: string, steal: boolean, onLost: () => void): Promise<Release | undefined> {
+  return new Promise((resolve) => {
+    const locks = globalThis.navigator?.locks as LockManager | undefined;
+    if (!locks) return resolve(() => {});
     let held = false;
-    const hold = (): Promise<void> =>
-      new Promise((release) => {
-        held = true;
-        resolve(release);
-      });
-    const options = takeOver ? { steal: true } : { signal: AbortSignal.timeout(PATIENCE_MS) };
-    locks.request(`alidade:${name}`, options, hold).catch((error: unknown) => {
-      if (held) onLost();
-      else if (error instanceof DOMException && error.name === "SecurityError") resolve(() => {});
-      else reject(refusal("project_locked", `The project "${name}" is open in another tab. Close it there, or take it over.`));
-    });
+    const hold = (lock: Lock | null): Promise<void> | void => {
+      held = lock !== null;
+      return held ? new Promise((release) => resolve(release)) : resolve(undefined);
+    };
+    locks.request(name, steal ? { steal } : { ifAvailable: true }, hold).catch(() => (held ? onLost() : resolve(() => {})));
   });
 }

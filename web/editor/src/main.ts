@@ -36,12 +36,8 @@ function remember(change: Partial<Shelved>): void {
 
 /** Gives nothing if the person leaves the project to the tab that has it. */
 async function openStored(name: string, archive?: Blob): Promise<Project | undefined> {
-  const open = () => openProject({ ...common, name, archive });
   try {
-    // On a slow machine, the wait for a lock that nobody holds can run out while the map is starting.
-    return await open().catch((error: unknown) =>
-      kindOf(error) === "project_locked" ? open() : Promise.reject(error as Error),
-    );
+    return await openProject({ ...common, name, archive });
   } catch (error) {
     if (kindOf(error) === "project_locked") {
       const text = t("A project can be open in one tab at a time. If you use it here, the other tab stops saving it.");

@@ -3,12 +3,13 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { ArrowUp, File as FileIcon, Image, Paperclip, Square, X } from "lucide";
 import type { Mode } from "../../../generated/protocol.ts";
+import { define } from "../define.ts";
 import { plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import type { Actions } from "./actions.ts";
 import { type Choice, complete, type Completion, spelled } from "./completion.ts";
 import { Listbox } from "./listbox.ts";
-import { define, iconButton, Part } from "./parts.ts";
+import { iconButton, Part } from "./parts.ts";
 
 const modes = (): Record<Mode, { name: string; meaning: string }> => ({
   ask: { name: t("Ask"), meaning: t("You see each change before it is made.") },

@@ -5,11 +5,12 @@ import { ChevronDown, CircleCheck, CircleMinus, CircleX, LoaderCircle, TriangleA
 import type { Check, Dialect, Endpoint, Preset, ProbeKind, Report } from "../../../generated/protocol.ts";
 import type { AlidadeError } from "../../api.ts";
 import type { Session } from "../../contract.ts";
+import { define } from "../define.ts";
 import { formatNumber, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { countField, field, selectField, textField, tickBox, valueOf } from "./fields.ts";
 import { Listbox } from "./listbox.ts";
-import { define, iconButton, Part, problem, serverWords } from "./parts.ts";
+import { iconButton, Part, problem, serverWords } from "./parts.ts";
 import { hostOf, isKeyStored } from "./remembered.ts";
 
 interface Probe {

@@ -4,10 +4,11 @@ import { Download, X } from "lucide";
 import type { LogRecord, RunLog } from "../../../generated/protocol.ts";
 import type { AlidadeError, Project } from "../../api.ts";
 import { sessionOf } from "../../contract.ts";
+import { define } from "../define.ts";
 import { download } from "../download.ts";
 import { formatNumber, formatTime, plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
-import { closeDialog, define, fold, iconButton, modal, Part, problem, verbatim } from "./parts.ts";
+import { closeDialog, fold, iconButton, modal, Part, problem, verbatim } from "./parts.ts";
 
 /** The model log as it was when the dialog opened. Fires `close`. */
 class LogDialog extends Part {

@@ -15,10 +15,6 @@ export class Part extends LitElement {
   }
 }
 
-export function define(name: string, element: CustomElementConstructor): void {
-  if (!customElements.get(name)) customElements.define(name, element);
-}
-
 export function iconButton(node: IconNode, label: string, click: (event: Event) => unknown, disabled = false) {
   return html`<button
     type="button"

@@ -3,11 +3,12 @@ import { X } from "lucide";
 import type { Settings } from "../../../generated/protocol.ts";
 import type { AlidadeError } from "../../api.ts";
 import type { Session } from "../../contract.ts";
+import { define } from "../define.ts";
 import { t } from "../i18n.ts";
 import "./connection.ts";
 import type { Connection } from "./connection.ts";
 import { countField, textField, tickBox } from "./fields.ts";
-import { closeDialog, define, iconButton, modal, Part, problem } from "./parts.ts";
+import { closeDialog, iconButton, modal, Part, problem } from "./parts.ts";
 import { remember } from "./remembered.ts";
 
 type Form = Omit<Settings, "model" | "language">;

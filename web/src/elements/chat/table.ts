@@ -1,10 +1,11 @@
 import { html, nothing } from "lit";
 import { Download } from "lucide";
 import type { ResultTable } from "../../../generated/protocol.ts";
+import { define } from "../define.ts";
 import { download } from "../download.ts";
 import { formatNumber, plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
-import { define, Part } from "./parts.ts";
+import { Part } from "./parts.ts";
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
