@@ -15,7 +15,7 @@ test("at 70 % of the window the older messages become a summary, and no call is 
   const [, summary, ...kept] = requests[3].messages;
   assert.match(summary.content, /Rings are queued.*distance_m/s);
   assert.deepEqual(kept.map((message) => message.tool_calls?.[0].function.name ?? message.role), ["sample_features", "tool", "user"]);
-  assert.match(kept[2].content, /Buffer the wells.*<context>/s);
+  assert.match(kept[2].content, /<context>.*Buffer the wells/s);
   assert.ok(toolNames(requests[3]).includes("run_algorithm"));
 });
 
@@ -34,6 +34,24 @@ test("a small window that the host tells of gives the compact prompt from the fi
   const { agent, requests } = await scripted(t, [calls(call("describe_layer", { layer: "wells" })), ready], { fetch, model: { model: "scripted" } });
   await agent.send("Hello");
   assert.deepEqual(requests.map((request) => toolNames(request).includes("remember")), [false, false]);
+});
+
+test("a small model with no tool calls of its own is shown examples, and one skill's tools at a time", async (t) => {
+  const props = { default_generation_settings: { n_ctx: 8192 }, chat_template_caps: { supports_tools: false } };
+  const details = { "/v1/models": { data: [{ id: "small", owned_by: "llamacpp", meta: { n_ctx: 8192 } }] }, "/props": props };
+  const fetch = (url, init) => (init.method === "GET" ? Response.json(details[new URL(url).pathname]) : globalThis.fetch(url, init));
+  const say = (reply) => ({ text: JSON.stringify(reply) });
+  const turns = [
+    say({ tool: "load_skill", arguments: { name: "processing" } }),
+    say({ tool: "run_algorithm", arguments: buffer("wells", "rings").args }),
+    say({ answer: "Done." }),
+  ];
+  const { project, agent, requests } = await scripted(t, turns, { fetch, model: { model: "small" } });
+  assert.equal((await agent.send("Buffer the wells", { mode: "auto" })).text, "Done.");
+  const offered = (request) => request.response_format.json_schema.schema.anyOf.flatMap((reply) => reply.properties.tool?.enum ?? []);
+  assert.deepEqual(requests.slice(0, 2).map(offered), [["load_skill"], ["load_skill", "run_algorithm"]]);
+  assert.match(requests[1].messages.at(-1).content, /"algorithm":"dissolve".*Buffer the wells$/s);
+  assert.deepEqual(await names(project), ["zones", "wells", "rings"]);
 });
 
 test("a long page is read to its end, portion by portion, in a small window too", async (t) => {

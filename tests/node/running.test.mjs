@@ -115,7 +115,7 @@ test("a message typed during a run steers it, and keeps its mode", async (t) => 
   first.release();
   assert.deepEqual([await steering, (await planning).batch], [await planning, []]);
   assert.deepEqual(requests[1].messages.slice(-2).map(({ role }) => role), ["tool", "user"]);
-  assert.match(requests[1].messages.at(-1).content, /^Use 100 m/);
+  assert.match(requests[1].messages.at(-1).content, /<\/context>\n\nUse 100 m$/);
 });
 
 test("a message can name layers and skills, and bring files and the host's context", async (t) => {

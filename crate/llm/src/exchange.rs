@@ -118,7 +118,13 @@ impl Exchange {
         match &mut self.phase {
             Phase::Inspecting(lookup) => {
                 let Setting { endpoint, learned, .. } = &mut self.setting;
+                let dropped_tools = learned.has(Quirk::DropsTools);
                 if !lookup.step(incoming, endpoint, learned, &mut self.actions) {
+                    // The server's own word needs no trial, and the caller may want to ask a simpler question.
+                    if learned.has(Quirk::DropsTools) != dropped_tools {
+                        self.stored.set(Quirk::DropsTools, !dropped_tools);
+                        self.actions.push(Action::Learned(self.stored.clone()));
+                    }
                     learned.inspected = lookup.is_settled;
                     self.must_inspect = lookup.was_early;
                     self.store_window();

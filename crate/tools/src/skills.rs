@@ -9,6 +9,8 @@ pub struct Skill {
     pub description: &'static str,
     tools: &'static str,
     body: &'static str,
+    /// Lines of `request -> call`, from under the heading "Examples". A very small model gets these for rules.
+    pub examples: &'static str,
 }
 
 impl Skill {
@@ -18,7 +20,9 @@ impl Skill {
     fn parse(file: &'static str) -> Skill {
         let (head, body) = file.split_once("\n---\n").expect("a skill has front matter");
         let field = |key| head.lines().find_map(|line| line.strip_prefix(key)).expect("a skill has its keys").trim();
-        Skill { name: field("name:"), description: field("description:"), tools: field("tools:"), body: body.trim() }
+        let (body, examples) = body.split_once("## Examples").unwrap_or((body, ""));
+        let (body, examples) = (body.trim(), examples.trim());
+        Skill { name: field("name:"), description: field("description:"), tools: field("tools:"), body, examples }
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static str> + use<> {

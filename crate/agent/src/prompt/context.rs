@@ -1,3 +1,4 @@
+use super::Size;
 use crate::protocol::{Mode, Settings, StepState, StepView, Viewpoint};
 use crate::records::Note;
 use crate::run::Letter;
@@ -11,7 +12,7 @@ use serde_json::{Map, Value, json};
 pub struct Context<'a> {
     pub settings: &'a Settings,
     pub mode: Mode,
-    pub compact: bool,
+    pub size: Size,
     pub applied: &'a Project,
     pub draft: &'a Project,
     pub batch: &'a [StepView],
@@ -61,7 +62,7 @@ impl Context<'_> {
 
     /// The top ones, and those that the message names, in full; the others by name.
     fn layers(&self) -> Value {
-        let (most_layers, most_fields) = if self.compact { (6, 15) } else { (20, 40) };
+        let (most_layers, most_fields) = if self.size == Size::Full { (20, 40) } else { (6, 15) };
         if self.draft.layers.is_empty() {
             return "none yet; the person can drop files on the map".into();
         }

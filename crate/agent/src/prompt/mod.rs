@@ -6,13 +6,13 @@ mod context;
 pub use context::{Context, mentioned_skills};
 
 use crate::protocol::{Mode, Settings};
-use alidade_llm::{Said, ToolSpec};
+use alidade_llm::{Learned, Said, ToolSpec};
 use alidade_message::{Result, bail};
 use alidade_tools::{Definition, Safety, Skill, all_tools, find_tool, skill_of, skills};
 
 pub const SUMMARISE: &str = include_str!("summarise.md");
 /// Below this window, in tokens, the prompt is the compact one.
-pub const SMALL_WINDOW: u32 = 16_000;
+const SMALL_WINDOW: u32 = 16_000;
 /// Tools of the loop that are about the batch, and of no use before a skill that writes is loaded.
 const BATCH_TOOLS: [&str; 2] = ["request_apply", "withdraw_step"];
 
@@ -21,7 +21,27 @@ pub struct Offer<'a> {
     pub settings: &'a Settings,
     pub mode: Mode,
     pub has_map: bool,
-    pub compact: bool,
+    pub size: Size,
+}
+
+/// How much of a prompt the model can take.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Size {
+    /// A small window and no tool calls of its own: such a model copies examples, and takes any tool that it is
+    /// shown. So it gets examples for rules, and no tool before it has chosen a skill, not even those of `inspect`.
+    Guided,
+    Compact,
+    Full,
+}
+
+impl Size {
+    pub fn of(window: u32, learned: &Learned) -> Size {
+        match window < SMALL_WINDOW {
+            true if learned.tools_in_prompt() => Size::Guided,
+            true => Size::Compact,
+            false => Size::Full,
+        }
+    }
 }
 
 impl Offer<'_> {
@@ -51,33 +71,61 @@ impl Offer<'_> {
         self.check_available(tool)
     }
 
+    /// Whether the skill is loaded from the start.
+    pub fn is_built_in(&self, skill: &str) -> bool {
+        skill == Skill::ALWAYS && self.size != Size::Guided
+    }
+
+    pub fn rules(&self, skill: Skill) -> String {
+        if self.size == Size::Guided && !skill.examples.is_empty() {
+            format!("Examples:\n{}", skill.examples)
+        } else {
+            skill.rules()
+        }
+    }
+
+    /// The rules, to follow a message's text.
+    pub fn attach(&self, skill: Skill) -> String {
+        format!("\n\n<skill name=\"{}\">\n{}\n</skill>", skill.name, self.rules(skill))
+    }
+
     pub fn skills(&self) -> impl Iterator<Item = Skill> {
         let available = |name| find_tool(name).is_some_and(|tool| self.check_available(tool).is_ok());
-        skills().filter(move |skill| skill.name != Skill::ALWAYS && skill.tools().any(available))
+        skills().filter(move |skill| !self.is_built_in(skill.name) && skill.tools().any(available))
     }
 
     pub fn system(&self) -> String {
-        let mut system =
-            String::from(if self.compact { include_str!("system-compact.md") } else { include_str!("system.md") });
+        let mut system = String::from(if self.size == Size::Full {
+            include_str!("system.md")
+        } else {
+            include_str!("system-compact.md")
+        });
         system += "\nSkills, each with its own tools. Get one with load_skill:\n";
         for skill in self.skills() {
             system += &format!("- {}: {}\n", skill.name, skill.description);
         }
-        for skill in skills().filter(|skill| skill.name == Skill::ALWAYS) {
+        for skill in skills().filter(|skill| self.is_built_in(skill.name)) {
             system += &format!("- {} (loaded): {}\n\n{}", skill.name, skill.description, skill.rules());
+        }
+        for skill in self.skills().filter(|_| self.size == Size::Guided) {
+            for (request, _) in skill.examples.lines().filter_map(|example| example.split_once(" -> ")) {
+                system += &format!("\n{request} -> load_skill {}", skill.name);
+            }
         }
         system
     }
 
     pub fn tools(&self, loaded: &[&str]) -> Vec<ToolSpec> {
-        let of_skills =
-            [Skill::ALWAYS].iter().chain(loaded).flat_map(|&name| skills().find(|skill| skill.name == name));
+        let mut names: Vec<&str> = loaded.iter().copied().filter(|name| !self.is_built_in(name)).collect();
+        names.splice(..0, Some(Skill::ALWAYS).filter(|name| self.is_built_in(name)));
+        let of_skills = names.into_iter().flat_map(|name| skills().find(|skill| skill.name == name));
         let of_skills: Vec<&Definition> = of_skills.flat_map(|skill| skill.tools()).filter_map(find_tool).collect();
         let writes = of_skills.iter().any(|tool| tool.safety != Safety::Read);
         let of_loop =
             all_tools().filter(|tool| skill_of(tool.name).is_none() && (writes || !BATCH_TOOLS.contains(&tool.name)));
-        let offered =
-            of_loop.chain(of_skills).filter(|tool| (tool.essential || !self.compact) && self.check(tool).is_ok());
+        let offered = of_loop
+            .chain(of_skills)
+            .filter(|tool| (tool.essential || self.size == Size::Full) && self.check(tool).is_ok());
         let spec = |tool: &Definition| {
             let mut schema = tool.schema();
             if tool.name == "load_skill" {
@@ -93,10 +141,6 @@ impl Offer<'_> {
 /// A note from the app, in the person's turn.
 pub fn app_note(text: &str) -> String {
     format!("<app>{}</app>", text.replace("</", "<\\/"))
-}
-
-pub fn skill_rules(skill: Skill) -> String {
-    format!("\n\n<skill name=\"{}\">\n{}\n</skill>", skill.name, skill.rules())
 }
 
 /// A rough count, for what the endpoint has not yet counted.

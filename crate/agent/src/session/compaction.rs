@@ -135,7 +135,7 @@ impl Session {
         for name in self.conversation.skills().into_iter().rev() {
             let is_kept = tail.iter().any(|entry| entry.skills.iter().any(|kept| kept == name));
             if !is_kept && prompt::tokens_of_bytes(rules.len()) < self.share_of_window(KEPT_SKILLS) {
-                rules.extend(skills().filter(|skill| skill.name == name).map(prompt::skill_rules));
+                rules.extend(skills().filter(|skill| skill.name == name).map(|skill| self.offer().attach(skill)));
                 entry.skills.insert(0, name.into());
             }
         }
@@ -145,6 +145,6 @@ impl Session {
 
 /// A message without the context and the rules that rode in it: both are sent anew.
 fn without_asides(text: &str) -> &str {
-    let end = ["<context>", "\n\n<skill name="].iter().filter_map(|tag| text.find(tag)).min();
-    text[..end.unwrap_or(text.len())].trim()
+    let text = text.split("\n\n<skill name=").next().unwrap_or_default();
+    text.split_once("</context>").map_or(text, |(_, words)| words).trim()
 }

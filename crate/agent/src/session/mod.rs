@@ -24,7 +24,7 @@ mod verifying;
 use crate::batch::{self, Draft, Step};
 use crate::conversation::{Conversation, Entry};
 use crate::log::Log;
-use crate::prompt::{Offer, SMALL_WINDOW};
+use crate::prompt::{Offer, Size};
 use crate::protocol::{Answer, Command, Item, Settings, State, Viewpoint};
 use crate::records::{self, Note};
 use crate::run::{Letter, Run};
@@ -270,8 +270,9 @@ impl Session {
     }
 
     fn offer(&self) -> Offer<'_> {
-        let compact = self.window().is_some_and(|window| window < SMALL_WINDOW);
-        Offer { settings: &self.settings, mode: self.run.mode, has_map: self.viewpoint.bbox.is_some(), compact }
+        let learned = self.settings.model.as_ref().map(|endpoint| self.learned_of(endpoint)).unwrap_or_default();
+        let size = self.window().map_or(Size::Full, |window| Size::of(window, &learned));
+        Offer { settings: &self.settings, mode: self.run.mode, has_map: self.viewpoint.bbox.is_some(), size }
     }
 
     fn environment(&self, selection: &Selection) -> Environment {

@@ -3,6 +3,7 @@
 use super::Session;
 use crate::batch::Step;
 use crate::conversation::Entry;
+use crate::prompt::Size;
 use crate::protocol::Item;
 use crate::shorten::shorten;
 use alidade_llm::{Image, Said, is_secret_field};
@@ -125,14 +126,25 @@ impl Session {
         shorten(&mut result, self.longest_result());
         let mut result = Value::from(result);
         let skill = asked_for.or_else(|| skill_of(&call.name));
-        let skill =
-            skill.filter(|skill| skill.name != Skill::ALWAYS && !self.conversation.skills().contains(&skill.name));
-        if let Some(skill) = skill {
-            result["skill"] = skill.name.into();
-            result["rules"] = skill.rules().into();
-        }
-        let is_error = result["status"] == "error";
-        let entry = self.result_entry(result.to_string(), is_error, shown.picture.iter().cloned().collect());
+        let skill = skill
+            .filter(|skill| !self.offer().is_built_in(skill.name) && !self.conversation.skills().contains(&skill.name));
+        let (offer, is_error) = (self.offer(), result["status"] == "error");
+        let content = if offer.size == Size::Guided {
+            // Plain text, ending in what to do next: a very small model heeds little but the last line.
+            let next = match result["status"].as_str() {
+                Some("loaded" | "error") => "Now make the call for this request",
+                _ => "Now answer, unless something is left to do of this request",
+            };
+            let rules = skill.map(|skill| offer.attach(skill)).unwrap_or_default();
+            format!("{result}{rules}\n\n{next}: {}", self.run.request)
+        } else {
+            if let Some(skill) = skill {
+                result["skill"] = skill.name.into();
+                result["rules"] = offer.rules(skill).into();
+            }
+            result.to_string()
+        };
+        let entry = self.result_entry(content, is_error, shown.picture.iter().cloned().collect());
         let Shown { step, receipt, table, picture, error } = shown;
         let (args, summary) = match prepared {
             Some(prepared) => (prepared.args.clone(), prepared.summary.clone()),
@@ -151,7 +163,7 @@ impl Session {
 
     pub(super) fn for_model(&self, call: &Prepared, report: &Report) -> Map<String, Value> {
         let is_shown = report.table.as_ref().is_some_and(|table| table.show);
-        report.to_json(self.may_read_values(call), if is_shown || self.offer().compact { 15 } else { 60 })
+        report.to_json(self.may_read_values(call), if is_shown || self.offer().size != Size::Full { 15 } else { 60 })
     }
 
     /// Not if the call names a field of secrets, whose values could come back under any heading.

@@ -121,8 +121,8 @@ impl Session {
             let loaded = self.conversation.skills();
             let skills: Vec<Skill> =
                 prompt::mentioned_skills(&letter.text).filter(|skill| !loaded.contains(&skill.name)).collect();
-            let mut text = format!("{}\n\n{}", letter.text, self.take_context(Some(&letter)));
-            text.extend(skills.iter().copied().map(prompt::skill_rules));
+            let mut text = format!("{}\n\n{}", self.take_context(Some(&letter)), letter.text);
+            text.extend(skills.iter().copied().map(|skill| self.offer().attach(skill)));
             let title = &mut self.conversation.heading.info.title;
             if title.is_empty() {
                 *title = shorten::start(letter.text.trim().lines().next().unwrap_or_default(), 120).into();
@@ -145,7 +145,7 @@ impl Session {
         let context = Context {
             settings: &self.settings,
             mode: self.run.mode,
-            compact: self.offer().compact,
+            size: self.offer().size,
             applied: self.history.project(),
             draft: &draft.project,
             batch: &batch::views(&self.batch, &draft.states),
@@ -195,7 +195,7 @@ impl Session {
             bail!("nothing_to_resume", "No run is paused, stopped or failed.");
         }
         if self.conversation.model_spoke_last() || self.batch.iter().any(|step| step.error.is_some()) {
-            let text = format!("{}\n\n{}", prompt::app_note("The person asks you to go on."), self.take_context(None));
+            let text = format!("{}\n\n{}", self.take_context(None), prompt::app_note("The person asks you to go on."));
             self.append(Entry::telling(text));
         }
         self.go_on();

@@ -52,7 +52,7 @@ impl Session {
         let endpoint = self.endpoint()?;
         self.keep_values_out_of_window();
         if !self.conversation.window().any(|(_, entry, _)| entry.briefs) {
-            let brief = format!("The request in hand: {}\n\n{}", self.run.request.clone(), self.take_context(None));
+            let brief = format!("{}\n\nThe request in hand: {}", self.take_context(None), self.run.request.clone());
             self.append(Entry { briefs: true, ..Entry::telling(brief) });
         } else if !self.news.is_empty() {
             let context = self.take_context(None);
@@ -106,15 +106,15 @@ impl Session {
     }
 
     fn act(&mut self, mut talk: Box<Talk>, actions: Vec<Action>) {
-        let (was_compact, mut end) = (self.offer().compact, None);
+        let (size, mut end) = (self.offer().size, None);
         for action in &actions {
             if let Action::Learned(learned) = action {
                 self.learned.insert(talk.memory_key.clone(), learned.clone());
             }
         }
-        // The host has only now told its window, and the prompt that is about to go is the wrong one for it.
+        // The host has only now told what its model can take, and the prompt that is about to go is the wrong one for it.
         let sends = actions.iter().any(|action| matches!(action, Action::Send(_)));
-        if sends && was_compact != self.offer().compact && matches!(talk.topic, Topic::Turn) {
+        if sends && size != self.offer().size && matches!(talk.topic, Topic::Turn) {
             return self.cut_short(*talk);
         }
         for action in talk.link.perform(actions, &mut self.outbox) {

@@ -122,7 +122,7 @@ impl Session {
                 prompt::app_note(format!("Applied: {applied} {}", check.as_deref().unwrap_or_default()).trim_end());
             let skill = skill_of("render_map").filter(|_| check.is_some() && self.can_look());
             let skill = skill.filter(|skill| !self.conversation.skills().contains(&skill.name));
-            text.extend(skill.map(prompt::skill_rules));
+            text.extend(skill.map(|skill| self.offer().attach(skill)));
             let skills = skill.iter().map(|skill| skill.name.into()).collect();
             self.append(Entry { skills, ..Entry::telling(self.redact(&text)) });
         }
