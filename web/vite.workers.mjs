@@ -20,7 +20,8 @@ export function selfContainedWorkers(entryFileNames, assetFileNames) {
           id.includes("/@jitl/") ? code.replace('new URL("emscripten-module.wasm",import.meta.url)', "{}") : null,
         // Vite's list of third-party licences leaves out what is in workers.
         generateBundle(_, bundle) {
-          for (const chunk of Object.values(bundle)) if (chunk.type === "chunk") chunk.code += licences(chunk.moduleIds);
+          for (const chunk of Object.values(bundle))
+            if (chunk.type === "chunk") chunk.code += licences(chunk.moduleIds);
         },
       },
     ],

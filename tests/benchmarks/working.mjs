@@ -17,8 +17,13 @@ const server = await serveLibrary();
 /** Of the largest renderer, whose process also holds the page's workers, in MB. */
 async function residentMemory(devtools) {
   const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
-  const files = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/status`).filter(existsSync);
-  return Math.round(Math.max(...files.map((file) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(file, "utf8"))[1]))) / 1024);
+  const files = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) => `/proc/${id}/status`)
+    .filter(existsSync);
+  return Math.round(
+    Math.max(...files.map((file) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(file, "utf8"))[1]))) / 1024,
+  );
 }
 
 async function measure(page, devtools, work, argument) {
@@ -35,7 +40,10 @@ async function measure(page, devtools, work, argument) {
 }
 
 async function run(name) {
-  const long = calls(algorithm("filter", { layer: "points", where: "value = 7" }, "few"), algorithm("dissolve", { layer: "polygons", by: ["value"] }, "never"));
+  const long = calls(
+    algorithm("filter", { layer: "points", where: "value = 7" }, "few"),
+    algorithm("dissolve", { layer: "polygons", by: ["value"] }, "never"),
+  );
   const [browser, endpoint] = await Promise.all([launch(), scriptedEndpoint({ turns: [long] })]);
   const [page, devtools] = await Promise.all([browser.newPage(), browser.newBrowserCDPSession()]);
   const results = {};
@@ -46,17 +54,29 @@ async function run(name) {
       document.body.innerHTML = '<input type="file" multiple>';
       // The gap between ticks is at least as long as any task in it.
       let last = performance.now();
-      setInterval(() => ([window.longestGap, last] = [Math.max(window.longestGap, performance.now() - last), performance.now()]), 4);
+      setInterval(
+        () => ([window.longestGap, last] = [Math.max(window.longestGap, performance.now() - last), performance.now()]),
+        4,
+      );
     });
     await page.locator("input").setInputFiles(paths);
     const open = async (options) => void (window.project = await (await import("alidade")).openProject(options));
-    const importFile = async (place) => void (await window.project.importFiles([document.querySelector("input").files[place]]));
+    const importFile = async (place) =>
+      void (await window.project.importFiles([document.querySelector("input").files[place]]));
     const call = async ({ name, args }) => void (await window.project.call(name, args));
     await step("open", open, { name, model: endpoint.model });
     await step("import the points", importFile, 0);
     await step("import the polygons", importFile, 1);
-    await step("count the points in the polygons", call, algorithm("count_points", { layer: "polygons", points: "points", field: "n" }, "counted"));
-    await step("dissolve the polygons by value", call, algorithm("dissolve", { layer: "polygons", by: ["value"] }, "dissolved"));
+    await step(
+      "count the points in the polygons",
+      call,
+      algorithm("count_points", { layer: "polygons", points: "points", field: "n" }, "counted"),
+    );
+    await step(
+      "dissolve the polygons by value",
+      call,
+      algorithm("dissolve", { layer: "polygons", by: ["value"] }, "dissolved"),
+    );
     await step("Stop, half a second into that dissolve", async () => {
       const session = window.project[Symbol.for("alidade.session")];
       const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -69,9 +89,14 @@ async function run(name) {
     });
     const { status, batch } = await page.evaluate(() => window.sending);
     assert.deepEqual([status, batch.map((queued) => queued.args.output)], ["stopped", ["few"]]);
-    for (const [layer, rows] of [["points", 1_000_000], ["polygons", 200_000]]) {
+    for (const [layer, rows] of [
+      ["points", 1_000_000],
+      ["polygons", 200_000],
+    ]) {
       const query = { layer, select: ["count(ST_GeometryType(geometry))", "count(value)"] };
-      assert.deepEqual((await page.evaluate((query) => window.project.call("query_layer", query), query)).rows, [[rows, rows]]);
+      assert.deepEqual((await page.evaluate((query) => window.project.call("query_layer", query), query)).rows, [
+        [rows, rows],
+      ]);
     }
     await step("peer: JSON.parse of the points", async () => {
       const text = await document.querySelector("input").files[0].text();

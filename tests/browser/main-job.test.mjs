@@ -36,7 +36,9 @@ after(async () => {
 });
 
 function gdalRows(file, sql) {
-  const json = execFileSync("ogr2ogr", ["-f", "GeoJSON", "/vsistdout/", file, "-dialect", "SQLite", "-sql", sql], { stdio: "pipe" });
+  const json = execFileSync("ogr2ogr", ["-f", "GeoJSON", "/vsistdout/", file, "-dialect", "SQLite", "-sql", sql], {
+    stdio: "pipe",
+  });
   return JSON.parse(json).features.map((feature) => feature.properties);
 }
 
@@ -53,19 +55,30 @@ function gdalReference() {
   return {
     counts: gdalRows(file, `SELECT fips, (${inside}) + 0 AS airports FROM counties c`),
     // Alaska Albers is an equal-area projection.
-    circles: gdalRows(file, "SELECT iata, ST_Area(ST_Buffer(ST_Transform(geom, 3338), 50000)) AS area FROM airports WHERE state = 'AK'"),
+    circles: gdalRows(
+      file,
+      "SELECT iata, ST_Area(ST_Buffer(ST_Transform(geom, 3338), 50000)) AS area FROM airports WHERE state = 'AK'",
+    ),
   };
 }
 
 function checkWithGdal(exported) {
   reference ??= gdalReference();
-  const counted = JSON.parse(exported.counted).features.map(({ properties: { fips, airports } }) => ({ fips, airports }));
+  const counted = JSON.parse(exported.counted).features.map(({ properties: { fips, airports } }) => ({
+    fips,
+    airports,
+  }));
   assert.deepEqual(counted, reference.counts);
   const file = join(folder, "circles.geojson");
   writeFileSync(file, exported.circles);
   const circles = gdalRows(file, "SELECT iata, ST_Area(ST_Transform(geometry, 3338)) AS area FROM circles");
-  assert.deepEqual(circles.map(({ iata }) => iata), reference.circles.map(({ iata }) => iata));
-  circles.forEach(({ iata, area }, row) => assert.ok(Math.abs(area / reference.circles[row].area - 1) < 0.002, `${iata}: ${area}`));
+  assert.deepEqual(
+    circles.map(({ iata }) => iata),
+    reference.circles.map(({ iata }) => iata),
+  );
+  circles.forEach(({ iata, area }, row) =>
+    assert.ok(Math.abs(area / reference.circles[row].area - 1) < 0.002, `${iata}: ${area}`),
+  );
 }
 
 /** Every layer's manifest, style included, and its rows as GeoJSON. */
@@ -73,7 +86,8 @@ function contents(page) {
   return page.evaluate(async () => {
     const { project } = document.querySelector("alidade-editor");
     const exported = {};
-    for (const { name } of await project.layers()) exported[name] = await (await project.exportLayer(name, { format: "geojson" })).text();
+    for (const { name } of await project.layers())
+      exported[name] = await (await project.exportLayer(name, { format: "geojson" })).text();
     return { manifest: project[Symbol.for("alidade.session")].state.project, exported };
   });
 }

@@ -14,18 +14,23 @@ const ready = { text: "Ready." };
 async function setUp(t, turns = []) {
   const [context, endpoint] = await Promise.all([browser.newContext(), scriptedEndpoint({ turns })]);
   t.after(() => Promise.all([context.close(), endpoint.close()]));
-  await context.addInitScript((model) => {
-    window.start = async (options) => (window.project = await (await import("alidade")).openProject({ name: "survey", model, ...options }));
-    window.addWells = (name = "wells") => window.project.importFiles([new File([`name,lon,lat\n${name},10,50\nBirch,11,51\n`], `${name}.csv`)]);
-    window.names = async () => (await window.project.layers()).map((layer) => layer.name);
-    window.stored = async (store) => {
-      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await done(indexedDB.open("alidade:survey"));
-      const all = await done(database.transaction(store).objectStore(store).getAll());
-      database.close();
-      return all;
-    };
-  }, { ...endpoint.model, apiKey: "a-key-that-must-not-be-stored" });
+  await context.addInitScript(
+    (model) => {
+      window.start = async (options) =>
+        (window.project = await (await import("alidade")).openProject({ name: "survey", model, ...options }));
+      window.addWells = (name = "wells") =>
+        window.project.importFiles([new File([`name,lon,lat\n${name},10,50\nBirch,11,51\n`], `${name}.csv`)]);
+      window.names = async () => (await window.project.layers()).map((layer) => layer.name);
+      window.stored = async (store) => {
+        const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const database = await done(indexedDB.open("alidade:survey"));
+        const all = await done(database.transaction(store).objectStore(store).getAll());
+        database.close();
+        return all;
+      };
+    },
+    { ...endpoint.model, apiKey: "a-key-that-must-not-be-stored" },
+  );
   const open = async (page) => {
     await page.goto(server.url);
     await page.evaluate(() => window.start().then(() => {}));
@@ -35,7 +40,12 @@ async function setUp(t, turns = []) {
 }
 
 test("history, conversation and a pending batch are back after a reload, and a rewind still works", async (t) => {
-  const { page, open } = await setUp(t, [calls(buffer("wells", "rings")), ready, calls(buffer("rings", "wider")), ready]);
+  const { page, open } = await setUp(t, [
+    calls(buffer("wells", "rings")),
+    ready,
+    calls(buffer("rings", "wider")),
+    ready,
+  ]);
   const pending = await page.evaluate(async () => {
     await window.addWells();
     await window.project.agent.send("Rings", { mode: "auto" });
@@ -52,14 +62,25 @@ test("history, conversation and a pending batch are back after a reload, and a r
     const { ownEdits } = await project.agent.rewind(0);
     return [...seen, rows, ownEdits, await names(), await project.agent.messages()];
   });
-  assert.deepEqual(steps, [["wells", "rings", "spare"], ["wells", "rings", "spare", "wider"], 2, ["Import spare.csv"], ["wells"], []]);
+  assert.deepEqual(steps, [
+    ["wells", "rings", "spare"],
+    ["wells", "rings", "spare", "wider"],
+    2,
+    ["Import spare.csv"],
+    ["wells"],
+    [],
+  ]);
   assert.doesNotMatch((await page.evaluate(() => window.stored("records"))).join(), /must-not-be-stored/);
 });
 
 test("another name is another project, and an archive saved under a new name keeps the conversation and the run", async (t) => {
   const { page } = await setUp(t, [calls(buffer("wells", "rings")), ready]);
   const seen = await page.evaluate(async () => {
-    const look = async () => [await window.names(), (await window.project.agent.messages()).length, (await window.project.agent.current()).batch.length];
+    const look = async () => [
+      await window.names(),
+      (await window.project.agent.messages()).length,
+      (await window.project.agent.current()).batch.length,
+    ];
     await window.addWells();
     await window.project.agent.send("Rings");
     const archive = await window.project.save();
@@ -75,7 +96,9 @@ test("another name is another project, and an archive saved under a new name kee
 test("the chunks of a discarded draft are collected, and those that undo needs are not", async (t) => {
   const { page, open } = await setUp(t, [calls(buffer("wells", "rings")), ready]);
   const chunks = () => page.evaluate(async () => (await window.stored("chunks")).length);
-  await page.evaluate(() => window.addWells().then(() => window.project.call("delete_features", { layer: "wells", where: "lat > 50" })));
+  await page.evaluate(() =>
+    window.addWells().then(() => window.project.call("delete_features", { layer: "wells", where: "lat > 50" })),
+  );
   const needed = await chunks();
   await page.evaluate(() => window.project.agent.send("Rings"));
   assert.ok((await chunks()) > needed);
@@ -83,7 +106,9 @@ test("the chunks of a discarded draft are collected, and those that undo needs a
   for (let tries = 0; tries < 200 && (await chunks()) > needed; tries++) await page.waitForTimeout(25);
   assert.equal(await chunks(), needed);
   await open(page);
-  const csv = await page.evaluate(() => window.project.undo().then(async () => (await window.project.exportLayer("wells", { format: "csv" })).text()));
+  const csv = await page.evaluate(() =>
+    window.project.undo().then(async () => (await window.project.exportLayer("wells", { format: "csv" })).text()),
+  );
   assert.match(csv, /Birch/);
 });
 
@@ -113,10 +138,16 @@ test("work that could not be stored stays in memory, and is written once storage
   });
   assert.deepEqual(seen, ["storage_full", true, "saved"]);
   await open(page);
-  assert.match(await page.evaluate(async () => (await window.project.exportLayer("wells", { format: "csv" })).text()), /Birch/);
+  assert.match(
+    await page.evaluate(async () => (await window.project.exportLayer("wells", { format: "csv" })).text()),
+    /Birch/,
+  );
 });
 
-for (const [kind, name] of [["stored", "survey"], ["unstored", undefined]]) {
+for (const [kind, name] of [
+  ["stored", "survey"],
+  ["unstored", undefined],
+]) {
   test(`after a fault in the main instance, a ${kind} project starts again from the store`, async (t) => {
     const { page } = await setUp(t, [calls(buffer("wells", "rings")), ready]);
     const seen = await page.evaluate(async (name) => {
@@ -130,7 +161,10 @@ for (const [kind, name] of [["stored", "survey"], ["unstored", undefined]]) {
         Date.now = now;
         throw new WebAssembly.RuntimeError("memory access out of bounds");
       };
-      const [refused] = await Promise.all([window.project.undo().catch((error) => error.kind), window.project.layers()]);
+      const [refused] = await Promise.all([
+        window.project.undo().catch((error) => error.kind),
+        window.project.layers(),
+      ]);
       await window.project.agent.apply();
       return [refused, await window.names(), (await window.project.agent.messages()).length];
     }, name);

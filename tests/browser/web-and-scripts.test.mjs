@@ -39,8 +39,14 @@ async function open(url, options) {
 }
 
 test("a page reads a site through its proxy", async (t) => {
-  const site = await listen(t, (_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<h1>Gauges"));
-  const network = { resolve: async () => ["11.0.0.1"], connect: () => connect(site, "127.0.0.1"), ownNetworks: () => [] };
+  const site = await listen(t, (_, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end("<h1>Gauges"),
+  );
+  const network = {
+    resolve: async () => ["11.0.0.1"],
+    connect: () => connect(site, "127.0.0.1"),
+    ownNetworks: () => [],
+  };
   const proxy = webProxy({ network });
   const page = blankPage({ alidade: `${library.url}alidade/index.js` });
   const port = await listen(t, (request, response) =>
@@ -72,6 +78,7 @@ test("the server of npm start mounts the proxy and names it in the page", async 
   const { url, close } = await serve({ port: 0 });
   t.after(close);
   const [, path] = /<meta name="alidade-web-proxy" content="([^"]+)">/.exec(await (await fetch(url)).text());
-  const post = async (origin) => (await fetch(new URL(path, url), { method: "POST", headers: { origin }, body: "{}" })).status;
+  const post = async (origin) =>
+    (await fetch(new URL(path, url), { method: "POST", headers: { origin }, body: "{}" })).status;
   assert.deepEqual([await post(new URL(url).origin), await post("https://other.example")], [400, 403]);
 });

@@ -10,7 +10,10 @@ const SAMPLE = ["counties", "unemployment", "airports"];
 
 const named = (layers, name) => layers.find((layer) => layer.name === name);
 const made = (rows, kind) => (layers) =>
-  layers.some(({ name, data }) => !SAMPLE.includes(name) && data.rows === rows && data.geometry.kinds.some((own) => own.includes(kind)));
+  layers.some(
+    ({ name, data }) =>
+      !SAMPLE.includes(name) && data.rows === rows && data.geometry.kinds.some((own) => own.includes(kind)),
+  );
 const colouring = (layers, name) => named(layers, name).style.coloring;
 
 const requests = [
@@ -21,7 +24,10 @@ const requests = [
   ["Make the counties layer green.", (layers) => isGreen(colouring(layers, "counties").single?.color)],
   ["Filter the airports where state = 'AK' into a new layer.", made(263, "Point")],
   ["Dissolve the counties by state.", made(56, "Polygon")],
-  ["Count the airports in each county.", (layers) => made(3231, "Polygon")(layers) && layers.at(-1).data.fields.length === 5],
+  [
+    "Count the airports in each county.",
+    (layers) => made(3231, "Polygon")(layers) && layers.at(-1).data.fields.length === 5,
+  ],
   ["Make a layer of the counties whose state is 'TX'.", made(254, "Polygon")],
   ["Move the counties layer to the top.", (layers) => layers.at(-1).name === "counties"],
 ];
@@ -43,9 +49,14 @@ for (const [request, holds] of chosen) {
   if (run.batch.length > 0) run = await project.agent.apply().catch(() => run);
   const passes = Boolean(holds(session.state.project.layers));
   passed += Number(passes);
-  console.log(`${passes ? "pass" : "FAIL"}  ${request}  (${run.status}, ${Math.round((performance.now() - start) / 1000)} s)`);
+  console.log(
+    `${passes ? "pass" : "FAIL"}  ${request}  (${run.status}, ${Math.round((performance.now() - start) / 1000)} s)`,
+  );
   for (const { call, model: said, failure } of session.items.filter(Boolean)) {
-    if (call) console.log(`      ${call.tool} ${JSON.stringify(call.args)}${call.error ? ` -> ${call.error.message.text}` : ""}`);
+    if (call)
+      console.log(
+        `      ${call.tool} ${JSON.stringify(call.args)}${call.error ? ` -> ${call.error.message.text}` : ""}`,
+      );
     if (said || failure) console.log(`      ${JSON.stringify(said?.text ?? failure.message.text)}`);
   }
   await project.close();

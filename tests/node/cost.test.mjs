@@ -6,7 +6,11 @@ import { MAIN_REQUEST, sampleFiles } from "../support/sample.mjs";
 
 for (const dialect of DIALECTS) {
   test(`${dialect}: the first request is at most 12 KB, and load skill, buffer, answer 64 KB in all`, async (t) => {
-    const turns = [calls(call("load_skill", { name: "processing" })), calls(buffer("airports", "rings", 5000)), { text: "Ready." }];
+    const turns = [
+      calls(call("load_skill", { name: "processing" })),
+      calls(buffer("airports", "rings", 5000)),
+      { text: "Ready." },
+    ];
     const { project, agent, requests } = await scripted(t, turns, { dialect, files: sampleFiles() });
     await attachMap(project);
     assert.equal((await agent.send(MAIN_REQUEST)).status, "awaiting_apply");
@@ -17,7 +21,10 @@ for (const dialect of DIALECTS) {
 }
 
 test("under 16k tokens of window, the first request is at most 6 KB and offers only what a run needs", async (t) => {
-  const { project, agent, requests } = await scripted(t, [{ text: "Ready." }], { files: sampleFiles(), model: { contextWindow: 8192 } });
+  const { project, agent, requests } = await scripted(t, [{ text: "Ready." }], {
+    files: sampleFiles(),
+    model: { contextWindow: 8192 },
+  });
   await attachMap(project);
   await agent.send(MAIN_REQUEST);
   t.diagnostic(`${requests[0].bytes} bytes`);

@@ -1,27 +1,57 @@
 // The model's window, conversations, rewinding, privacy and the model log.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { attachMap, buffer, call, calls, context, held, names, results, scripted, toolNames } from "../support/project.mjs";
+import {
+  attachMap,
+  buffer,
+  call,
+  calls,
+  context,
+  held,
+  names,
+  results,
+  scripted,
+  toolNames,
+} from "../support/project.mjs";
 
 const ready = { text: "Ready." };
 const sample = calls(call("sample_features", { layer: "wells" }));
 
 test("at 70 % of the window the older messages become a summary, and no call is parted from its result", async (t) => {
   const using = (input, turn) => ({ ...turn, usage: { input, output: 0 } });
-  const turns = [using(13_000, calls(buffer("wells", "rings"))), using(14_000, sample), { text: "Rings are queued." }, ready];
+  const turns = [
+    using(13_000, calls(buffer("wells", "rings"))),
+    using(14_000, sample),
+    { text: "Rings are queued." },
+    ready,
+  ];
   const { agent, requests } = await scripted(t, turns, { model: { contextWindow: 20_000 } });
   assert.equal((await agent.send("Buffer the wells")).status, "awaiting_apply");
   assert.equal(requests[2].tools, undefined);
   const [, summary, ...kept] = requests[3].messages;
   assert.match(summary.content, /Rings are queued.*distance_m/s);
-  assert.deepEqual(kept.map((message) => message.tool_calls?.[0].function.name ?? message.role), ["sample_features", "tool", "user"]);
+  assert.deepEqual(
+    kept.map((message) => message.tool_calls?.[0].function.name ?? message.role),
+    ["sample_features", "tool", "user"],
+  );
   assert.match(kept[2].content, /<context>.*Buffer the wells/s);
   assert.ok(toolNames(requests[3]).includes("run_algorithm"));
 });
 
 test("an overflow error compacts once, and a second one fails the run", async (t) => {
-  const overflow = { status: 400, body: { error: { code: "context_length_exceeded", message: "This exceeds the context window" } } };
-  const { agent, requests } = await scripted(t, [ready, overflow, { text: "They said hello." }, ready, overflow, { text: "More." }, overflow]);
+  const overflow = {
+    status: 400,
+    body: { error: { code: "context_length_exceeded", message: "This exceeds the context window" } },
+  };
+  const { agent, requests } = await scripted(t, [
+    ready,
+    overflow,
+    { text: "They said hello." },
+    ready,
+    overflow,
+    { text: "More." },
+    overflow,
+  ]);
   await agent.send("Hello");
   assert.equal((await agent.send("Second")).status, "done");
   assert.match(JSON.stringify(requests[3].messages), /They said hello.*Second/);
@@ -31,15 +61,25 @@ test("an overflow error compacts once, and a second one fails the run", async (t
 test("a small window that the host tells of gives the compact prompt from the first request on", async (t) => {
   const listing = { data: [{ id: "scripted", context_length: 8192 }] };
   const fetch = (url, init) => (url.endsWith("/models") ? Response.json(listing) : globalThis.fetch(url, init));
-  const { agent, requests } = await scripted(t, [calls(call("describe_layer", { layer: "wells" })), ready], { fetch, model: { model: "scripted" } });
+  const { agent, requests } = await scripted(t, [calls(call("describe_layer", { layer: "wells" })), ready], {
+    fetch,
+    model: { model: "scripted" },
+  });
   await agent.send("Hello");
-  assert.deepEqual(requests.map((request) => toolNames(request).includes("remember")), [false, false]);
+  assert.deepEqual(
+    requests.map((request) => toolNames(request).includes("remember")),
+    [false, false],
+  );
 });
 
 test("a small model with no tool calls of its own is shown examples, and one skill's tools at a time", async (t) => {
   const props = { default_generation_settings: { n_ctx: 8192 }, chat_template_caps: { supports_tools: false } };
-  const details = { "/v1/models": { data: [{ id: "small", owned_by: "llamacpp", meta: { n_ctx: 8192 } }] }, "/props": props };
-  const fetch = (url, init) => (init.method === "GET" ? Response.json(details[new URL(url).pathname]) : globalThis.fetch(url, init));
+  const details = {
+    "/v1/models": { data: [{ id: "small", owned_by: "llamacpp", meta: { n_ctx: 8192 } }] },
+    "/props": props,
+  };
+  const fetch = (url, init) =>
+    init.method === "GET" ? Response.json(details[new URL(url).pathname]) : globalThis.fetch(url, init);
   const say = (reply) => ({ text: JSON.stringify(reply) });
   const turns = [
     say({ tool: "load_skill", arguments: { name: "processing" } }),
@@ -48,7 +88,8 @@ test("a small model with no tool calls of its own is shown examples, and one ski
   ];
   const { project, agent, requests } = await scripted(t, turns, { fetch, model: { model: "small" } });
   assert.equal((await agent.send("Buffer the wells", { mode: "auto" })).text, "Done.");
-  const offered = (request) => request.response_format.json_schema.schema.anyOf.flatMap((reply) => reply.properties.tool?.enum ?? []);
+  const offered = (request) =>
+    request.response_format.json_schema.schema.anyOf.flatMap((reply) => reply.properties.tool?.enum ?? []);
   assert.deepEqual(requests.slice(0, 2).map(offered), [["load_skill"], ["load_skill", "run_algorithm"]]);
   assert.match(requests[1].messages.at(-1).content, /"algorithm":"dissolve".*Buffer the wells$/s);
   assert.deepEqual(await names(project), ["zones", "wells", "rings"]);
@@ -59,15 +100,30 @@ test("a long page is read to its end, portion by portion, in a small window too"
   const fetch = (url, init) => (String(url).includes("example.org") ? new Response(page) : globalThis.fetch(url, init));
   const readOn = (request) => {
     const last = results(request).at(-1);
-    return last?.cut === false ? ready : { ...calls(call("fetch_page", { url: "https://example.org/", offset: last?.next_offset })), usage: { input: 1, output: 1 } };
+    return last?.cut === false
+      ? ready
+      : {
+          ...calls(call("fetch_page", { url: "https://example.org/", offset: last?.next_offset })),
+          usage: { input: 1, output: 1 },
+        };
   };
   const { agent, requests } = await scripted(t, Array(5).fill(readOn), { fetch, model: { contextWindow: 12_000 } });
-  for (let run = await agent.send("Read"); run.approval; ) run = await agent.approve(run.approval.id);
-  assert.deepEqual([requests.length, results(requests.at(-1)).map(({ text }) => text).join("")], [3, page]);
+  for (let run = await agent.send("Read"); run.approval;) run = await agent.approve(run.approval.id);
+  assert.deepEqual(
+    [
+      requests.length,
+      results(requests.at(-1))
+        .map(({ text }) => text)
+        .join(""),
+    ],
+    [3, page],
+  );
 });
 
 test("a long result is cut as valid JSON, with a note", async (t) => {
-  const rows = Array.from({ length: 60 }, (_, row) => Array.from({ length: 20 }, (_, at) => `cell ${row} ${at} of a long table`));
+  const rows = Array.from({ length: 60 }, (_, row) =>
+    Array.from({ length: 20 }, (_, at) => `cell ${row} ${at} of a long table`),
+  );
   const csv = [rows[0].map((_, at) => `field${at}`), ...rows].join("\n");
   const turns = [calls(call("query_layer", { layer: "wide" })), ready];
   const { agent, requests } = await scripted(t, turns, { files: [new File([csv], "wide.csv")] });
@@ -92,7 +148,13 @@ test("conversations are kept apart, and cannot be left during a run or with a ba
   await agent.send("Second topic");
   assert.doesNotMatch(JSON.stringify(requests[2]), /First topic/);
   const listed = await agent.conversations();
-  assert.deepEqual(listed.map(({ title, current }) => [title, current]), [["Second topic", true], ["First topic", false]]);
+  assert.deepEqual(
+    listed.map(({ title, current }) => [title, current]),
+    [
+      ["Second topic", true],
+      ["First topic", false],
+    ],
+  );
   await agent.openConversation(listed[1].id);
   await agent.send("Back");
   assert.match(JSON.stringify(requests[3]), /First topic/);
@@ -128,8 +190,12 @@ test("a message can be rewound to after the undo line has left it behind", async
 });
 
 test("with values off, the answer goes to the person as a table", async (t) => {
-  const query = calls(call("query_layer", { layer: "wells", select: ["name", "depth"], sort: ["depth DESC"], limit: 1 }));
-  const { project, agent, requests } = await scripted(t, [query, calls(call("render_map")), ready], { sendValues: false });
+  const query = calls(
+    call("query_layer", { layer: "wells", select: ["name", "depth"], sort: ["depth DESC"], limit: 1 }),
+  );
+  const { project, agent, requests } = await scripted(t, [query, calls(call("render_map")), ready], {
+    sendValues: false,
+  });
   const pictures = await attachMap(project);
   await agent.send("Which is deepest?");
   assert.deepEqual((await agent.messages()).find((message) => message.table).table.rows, [["Elm", 50]]);
@@ -173,6 +239,9 @@ test("secrets are redacted in what is sent, and the log has none and no header",
   }
   assert.deepEqual(results(requests[1])[0].rows[0], ["North", "[redacted]", "[redacted]"]);
   const [{ records, tokens }] = JSON.parse(log);
-  assert.deepEqual(new Set(records.map(({ kind }) => kind)), new Set(["request", "response", "turn", "call", "result", "error", "rest"]));
+  assert.deepEqual(
+    new Set(records.map(({ kind }) => kind)),
+    new Set(["request", "response", "turn", "call", "result", "error", "rest"]),
+  );
   assert.ok(tokens.input > 0 && !/authorization/i.test(log));
 });

@@ -22,13 +22,25 @@ async function open(t, { engine }) {
   return { project, restoreEngine: () => renameSync(absent, present) };
 }
 
-const bigTable = () => new File([["n,parity", ...Array.from({ length: 50_001 }, (_, n) => `${n},${n % 2}`)].join("\n")], "big.csv");
+const bigTable = () =>
+  new File([["n,parity", ...Array.from({ length: 50_001 }, (_, n) => `${n},${n % 2}`)].join("\n")], "big.csv");
 
 /** Every format, algorithm and sort that the core has. */
 async function products(project) {
-  const places = Array.from({ length: 300 }, (_, n) => [`"place ""${n}"", é"`, n % 7, 1 / (n + 3), 10 + Math.sin(n), 50 + Math.cos(n * n)]);
-  const plots = places.slice(0, 60).map(([, kind, size, x, y]) => ({ properties: { kind, size, more: [x] }, geometry: square(x, y, 0.4) }));
-  await project.importFiles([geojson("plots", plots), new File([["name,kind,size,lon,lat", ...places].join("\n")], "places.csv")]);
+  const places = Array.from({ length: 300 }, (_, n) => [
+    `"place ""${n}"", é"`,
+    n % 7,
+    1 / (n + 3),
+    10 + Math.sin(n),
+    50 + Math.cos(n * n),
+  ]);
+  const plots = places
+    .slice(0, 60)
+    .map(([, kind, size, x, y]) => ({ properties: { kind, size, more: [x] }, geometry: square(x, y, 0.4) }));
+  await project.importFiles([
+    geojson("plots", plots),
+    new File([["name,kind,size,lon,lat", ...places].join("\n")], "places.csv"),
+  ]);
   const steps = {
     rings: ["buffer", { layer: "places", distance_m: 9000 }],
     grown: ["buffer", { layer: "plots", distance_m: 2500 }],
@@ -36,7 +48,8 @@ async function products(project) {
     counted: ["count_points", { layer: "plots", points: "places" }],
     some: ["filter", { layer: "places", where: "kind = 3 OR name LIKE '%7%'" }],
   };
-  for (const [output, [algorithm, params]] of Object.entries(steps)) await project.call("run_algorithm", { algorithm, params, output });
+  for (const [output, [algorithm, params]] of Object.entries(steps))
+    await project.call("run_algorithm", { algorithm, params, output });
   const query = { layer: "places", select: ["kind", "median(size)"], group_by: ["kind"], sort: ["kind DESC"] };
   const made = { query: (await project.call("query_layer", query)).rows };
   for (const name of ["plots", "places", ...Object.keys(steps)]) {
@@ -44,7 +57,9 @@ async function products(project) {
       const { files } = await project.call("export_layer", { layer: name, format, order_by: ["kind"] });
       made[`${name}.${format}`] = await files[0].text();
     }
-    made[`${name} in Mercator`] = await (await project.exportLayer(name, { format: "geojson", crs: "EPSG:3857" })).text();
+    made[`${name} in Mercator`] = await (
+      await project.exportLayer(name, { format: "geojson", crs: "EPSG:3857" })
+    ).text();
   }
   return made;
 }
@@ -70,14 +85,19 @@ test("the core alone does the everyday jobs, and the engine gives the same bytes
 test("without the engine, a job that is merely big runs in the core", async (t) => {
   const { project } = await open(t, { engine: false });
   await project.importFiles([bigTable()]);
-  await project.call("run_algorithm", { algorithm: "filter", params: { layer: "big", where: "parity = 0" }, output: "even" });
+  await project.call("run_algorithm", {
+    algorithm: "filter",
+    params: { layer: "big", where: "parity = 0" },
+    output: "even",
+  });
   assert.equal((await project.layers()).find(({ name }) => name === "even").features, 25_001);
 });
 
 test("a job that needs the engine says so while it is absent, and runs once it is there", { skip }, async (t) => {
   const { project, restoreEngine } = await open(t, { engine: false });
   await project.importFiles(wellsAndZones());
-  const grid = () => project.importFiles([new File(["name,x,y\norigin,500000,0\n"], "grid.csv")], { crs: "EPSG:32631" });
+  const grid = () =>
+    project.importFiles([new File(["name,x,y\norigin,500000,0\n"], "grid.csv")], { crs: "EPSG:32631" });
   await assert.rejects(project.save(), { kind: "no_engine", message: /engine\.wasm/ });
   await assert.rejects(grid(), { kind: "no_engine" });
   restoreEngine();

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openProject } from "alidade";
-import { buffer, calls, column, features, geojson, names, scripted, square, wellsAndZones, when } from "../support/project.mjs";
+import {
+  buffer,
+  calls,
+  column,
+  features,
+  geojson,
+  names,
+  scripted,
+  square,
+  wellsAndZones,
+  when,
+} from "../support/project.mjs";
 
 async function opened(t, options) {
   const project = await openProject(options);
@@ -26,8 +37,14 @@ test("an import is one undo step, and redo brings it back", async (t) => {
 
 test("a malformed file is named with its place, and no file of that import is kept", async (t) => {
   const project = await opened(t);
-  const cut = new File(['{"type": "FeatureCollection",\n"features": [\n{"type": "Feature", "geometry": nul'], "cut.geojson");
-  await assert.rejects(project.importFiles([...wellsAndZones(), cut]), { message: /cut\.geojson.*line 3/s, name: "AlidadeError" });
+  const cut = new File(
+    ['{"type": "FeatureCollection",\n"features": [\n{"type": "Feature", "geometry": nul'],
+    "cut.geojson",
+  );
+  await assert.rejects(project.importFiles([...wellsAndZones(), cut]), {
+    message: /cut\.geojson.*line 3/s,
+    name: "AlidadeError",
+  });
   assert.deepEqual(await project.layers(), []);
 });
 
@@ -45,7 +62,11 @@ test("calls run in the order made, each as its own undo step", async (t) => {
   const project = await opened(t);
   await Promise.all([
     project.importFiles(wellsAndZones()),
-    project.call("run_algorithm", { algorithm: "filter", params: { layer: "wells", where: "depth > 25" }, output: "deep" }),
+    project.call("run_algorithm", {
+      algorithm: "filter",
+      params: { layer: "wells", where: "depth > 25" },
+      output: "deep",
+    }),
     project.call("delete_features", { layer: "deep", where: "name = 'Elm'" }),
   ]);
   assert.deepEqual(await column(project, "deep", "name"), ["Cedar", "Dell"]);
@@ -53,14 +74,20 @@ test("calls run in the order made, each as its own undo step", async (t) => {
   assert.deepEqual(await column(project, "deep", "name"), ["Cedar", "Dell", "Elm"]);
   const { files } = await project.call("export_layer", { layer: "deep", file_name: "deep.csv" });
   assert.deepEqual([files[0].name, (await files[0].text()).trim().split("\n").length], ["deep.csv", 4]);
-  await assert.rejects(project.call("describe_layer", { layer: "welsl" }), { kind: "unknown_layer", message: /"wells"/ });
+  await assert.rejects(project.call("describe_layer", { layer: "welsl" }), {
+    kind: "unknown_layer",
+    message: /"wells"/,
+  });
   await assert.rejects(project.call("save_archive", {}), { kind: "unknown_tool" });
 });
 
 test("a cancelled import changes nothing, and the next one works", async (t) => {
   const project = await opened(t);
   const stop = new AbortController();
-  const many = geojson("many", Array.from({ length: 20_000 }, (_, row) => ({ properties: { row }, geometry: square(0, 0, 1) })));
+  const many = geojson(
+    "many",
+    Array.from({ length: 20_000 }, (_, row) => ({ properties: { row }, geometry: square(0, 0, 1) })),
+  );
   const importing = project.importFiles([many], { signal: stop.signal });
   await when(project, ({ state }) => state.tasks.length > 0);
   stop.abort();
@@ -71,7 +98,12 @@ test("a cancelled import changes nothing, and the next one works", async (t) => 
 
 test("an archive brings back layers, history and conversation, but no pending batch and no key", async (t) => {
   const apiKey = "sk-test-4f9a8b7c6d5e4f3a2b1c0d9e";
-  const turns = [calls(buffer("wells", "rings")), { text: "Ready." }, calls(buffer("zones", "pending")), { text: "Also." }];
+  const turns = [
+    calls(buffer("wells", "rings")),
+    { text: "Ready." },
+    calls(buffer("zones", "pending")),
+    { text: "Also." },
+  ];
   const { project, agent, endpoint } = await scripted(t, turns, { model: { apiKey } });
   await agent.send(`Buffer the wells. My key is ${apiKey}`, { mode: "auto" });
   await agent.send("And the zones");
@@ -96,13 +128,19 @@ test("a damaged or foreign archive is refused by name", async (t) => {
   const bytes = Buffer.from(await (await project.save()).arrayBuffer());
   const flipped = Buffer.from(bytes);
   flipped[bytes.indexOf("chunks/") + "chunks/".length + 32 + 3] ^= 0x10;
-  await assert.rejects(openProject({ archive: new Blob([flipped]) }), { kind: "damaged", message: /chunks\/[0-9a-f]{32}/ });
+  await assert.rejects(openProject({ archive: new Blob([flipped]) }), {
+    kind: "damaged",
+    message: /chunks\/[0-9a-f]{32}/,
+  });
   await assert.rejects(openProject({ archive: new Blob([bytes.subarray(0, 300)]) }), { kind: "not_an_archive" });
   await assert.rejects(openProject({ archive: wellsAndZones()[0] }), { kind: "not_an_archive" });
 });
 
 test("bad options and a closed project are refused clearly", async () => {
-  await assert.rejects(openProject({ model: { dialect: "gemini", baseUrl: "x", model: "y" } }), { kind: "invalid_arguments", message: /openai/ });
+  await assert.rejects(openProject({ model: { dialect: "gemini", baseUrl: "x", model: "y" } }), {
+    kind: "invalid_arguments",
+    message: /openai/,
+  });
   await assert.rejects(openProject({ maxSteps: 0 }), { kind: "invalid_settings" });
   const project = await openProject();
   assert.equal((await project.agent.send("Hello")).error.kind, "no_model");

@@ -22,7 +22,10 @@ async function listen(t, server) {
   return server.address().port;
 }
 
-async function setUp(t, { site = (_, response) => response.end("hello"), resolve = () => [PUBLIC], tls, down, origin } = {}) {
+async function setUp(
+  t,
+  { site = (_, response) => response.end("hello"), resolve = () => [PUBLIC], tls, down, origin } = {},
+) {
   const seen = { names: [], dialled: [], requests: [] };
   const handler = (request, response) => {
     seen.requests.push(request);
@@ -63,7 +66,13 @@ test("a page is read from the checked address, with none of the caller's headers
   assert.deepEqual(body, { url: "http://site.example/a?b=1", status: 200, html: false, text: "hello", cut: false });
   assert.deepEqual([names, dialled], [["site.example"], [`${PUBLIC} 80`]]);
   assert.deepEqual([requests[0].url, requests[0].headers.host], ["/a?b=1", "site.example"]);
-  assert.deepEqual(Object.keys(requests[0].headers).sort(), ["accept", "accept-encoding", "connection", "host", "user-agent"]);
+  assert.deepEqual(Object.keys(requests[0].headers).sort(), [
+    "accept",
+    "accept-encoding",
+    "connection",
+    "host",
+    "user-agent",
+  ]);
 });
 
 test("only the app's own page is served", async (t) => {
@@ -96,7 +105,16 @@ test("a deployed app names its origin", async (t) => {
 
 test("a forbidden address is neither looked up nor dialled", async (t) => {
   const { get, names, dialled } = await setUp(t);
-  const hosts = ["localhost.", "2130706433", "0x7f.1", "0177.0.0.1", "１２７。0。0。1", "[::ffff:10.0.0.1]", "nas.ⓛocal", "nas"];
+  const hosts = [
+    "localhost.",
+    "2130706433",
+    "0x7f.1",
+    "0177.0.0.1",
+    "１２７。0。0。1",
+    "[::ffff:10.0.0.1]",
+    "nas.ⓛocal",
+    "nas",
+  ];
   hosts.push("%31%30.0.0.1", "10.0.0.1\\@site.example", "me:secret@site.example", "site.example:8080", "LLM.example.");
   for (const url of [...hosts.map((host) => `http://${host}/`), "file:///etc/hosts", "no address"]) {
     assert.equal((await get(url, "https://ｌｌｍ.example/v1")).failure, "forbidden", url);
@@ -107,7 +125,16 @@ test("a forbidden address is neither looked up nor dialled", async (t) => {
 test("one answer that is not public refuses the name", async (t) => {
   let answer;
   const { get, dialled } = await setUp(t, { resolve: () => [PUBLIC, answer] });
-  const local = ["127.0.0.1", "10.1.2.3", "169.254.0.1", "0.0.0.0", "::1", "::ffff:192.168.0.1", "fd00::1", "fe80::1%eth0"];
+  const local = [
+    "127.0.0.1",
+    "10.1.2.3",
+    "169.254.0.1",
+    "0.0.0.0",
+    "::1",
+    "::ffff:192.168.0.1",
+    "fd00::1",
+    "fe80::1%eth0",
+  ];
   const [own, neighbour, model] = ["12.0.0.7", "2a00:1:2:3::99", "13.0.0.1"];
   for (answer of [...local, "64:ff9b::a00:1", own, neighbour, model, "other.example"]) {
     assert.equal((await get("http://site.example/", `http://${model}:8000/v1`)).failure, "not_public", answer);

@@ -24,7 +24,9 @@ async function setUp(t, { turns, ...options } = {}) {
   };
 }
 
-const script = (code, outputs) => ({ calls: [{ name: "run_script", args: { code, intent: "Copy the wells.", outputs } }] });
+const script = (code, outputs) => ({
+  calls: [{ name: "run_script", args: { code, intent: "Copy the wells.", outputs } }],
+});
 const confirmAll = ({ batch }) => ({ confirm: batch.map(({ id }) => id) });
 const lastResult = (endpoint) => endpoint.requests.at(-1).messages.findLast(({ role }) => role === "tool").content;
 
@@ -35,7 +37,10 @@ test("a script runs only once it is confirmed, and later steps can use its outpu
   const { project, endpoint, names } = await setUp(t, { turns });
   const queued = await project.agent.send("Copy and buffer", { mode: "auto" });
   const [step] = queued.batch;
-  assert.deepEqual([queued.status, step.safety, step.state, step.args.code], ["awaiting_apply", "destructive", "waiting", code]);
+  assert.deepEqual(
+    [queued.status, step.safety, step.state, step.args.code],
+    ["awaiting_apply", "destructive", "waiting", code],
+  );
   assert.equal(step.summary, "Run a script: Copy the wells");
   await assert.rejects(project.agent.apply());
   assert.deepEqual(await names(), ["wells"]);
@@ -56,13 +61,17 @@ test("it is compiled when queued, and none of it runs", async (t) => {
   endpoint.push(script("}); for (;;); (function () {"), { text: "Queued." });
   assert.equal((await project.agent.send("Again")).status, "awaiting_apply");
   await assert.rejects(run("if (true) {"), { kind: "script_syntax", message: /Line 1:/ });
-  await assert.rejects(project.call("run_script", { code: "1", intent: " " }), { kind: "invalid_arguments", message: /intent/ });
+  await assert.rejects(project.call("run_script", { code: "1", intent: " " }), {
+    kind: "invalid_arguments",
+    message: /intent/,
+  });
 });
 
 test("there is no way to the network, the page or storage, and nothing is left from an earlier script", async (t) => {
   const { run } = await setUp(t);
   await run("globalThis.left = 1; Array.prototype.map = null");
-  const absent = "left fetch XMLHttpRequest WebSocket document window self localStorage indexedDB process require std os WebAssembly";
+  const absent =
+    "left fetch XMLHttpRequest WebSocket document window self localStorage indexedDB process require std os WebAssembly";
   const { result } = await run(`const outer = readLayer.constructor("return this")();
     return [outer === globalThis, ...${JSON.stringify(absent.split(" "))}.filter((name) => name in outer).map(String)]`);
   assert.deepEqual(result, [true]);
@@ -85,9 +94,12 @@ test("a layer goes through in pages, and can be overwritten as it is read", asyn
   await run(`writeLayer("big", (function* () {
     for (let n = 1; n <= ${rows}; n++) yield { properties: { n }, geometry: { type: "Point", coordinates: [n / 100, 0] } };
   })())`);
-  const { result } = await run(`let sum = 0;
+  const { result } = await run(
+    `let sum = 0;
     writeLayer("big", (function* () { for (const f of eachFeature("big")) { sum += f.properties.n; if (f.properties.n % 2) yield f; } })());
-    return sum`, ["big"]);
+    return sum`,
+    ["big"],
+  );
   assert.deepEqual([result, (await layer("big")).features], [(rows * (rows + 1)) / 2, rows / 2]);
 });
 
@@ -97,8 +109,11 @@ test("coordinates are WGS84 unless another CRS is named, and an overwritten laye
   await assert.rejects(run(`writeLayer("utm", ${point(500000, 0)})`), { message: /third argument is { crs }/ });
   // The origin of UTM zone 31 is on the equator at 3 degrees east.
   await run(`writeLayer("utm", ${point(500000, 0)}, { crs: "EPSG:32631" })`);
-  const { result } = await run(`writeLayer("utm", readLayer("utm"));
-    return [undefined, { crs: "EPSG:32631" }].map((options) => readLayer("utm", options)[0].geometry.coordinates[0])`, ["utm"]);
+  const { result } = await run(
+    `writeLayer("utm", readLayer("utm"));
+    return [undefined, { crs: "EPSG:32631" }].map((options) => readLayer("utm", options)[0].geometry.coordinates[0])`,
+    ["utm"],
+  );
   assert.ok(Math.abs(result[0] - 3) < 1e-9 && Math.abs(result[1] - 500000) < 1e-3, String(result));
   assert.equal((await layer("utm")).crs, "EPSG:32631");
 });
@@ -109,7 +124,10 @@ test("algorithms can be chained, and leave only the named results", async (t) =>
     runAlgorithm("count_points", { layer: zones, points: "wells", field: "n" }, "counted");
     writeLayer("table", readLayer("counted").map(({ properties: { n } }) => ({ properties: { n } })));
     return [listLayers().map((layer) => layer.name), readLayer("table").map((row) => row.properties.n)]`);
-  assert.deepEqual(result, [["wells", "counted", "table"], [1, 1]]);
+  assert.deepEqual(result, [
+    ["wells", "counted", "table"],
+    [1, 1],
+  ]);
   assert.deepEqual([await names(), (await layer("table")).crs], [result[0], null]);
   await assert.rejects(run(`\nrunAlgorithm("bufer", {})`), { message: /line 2.*no algorithm "bufer".*buffer/ });
 });
@@ -124,12 +142,19 @@ test("a script that finds its layers as it goes gives its results once", async (
 
 test("a script that fails, overreaches or falls short changes nothing", async (t) => {
   const { run, names, layer } = await setUp(t);
-  await assert.rejects(run(`writeLayer("new", []);\nconsole.log("so far");\nnull.x`), { kind: "script_failed", message: /line 3.*TypeError.*so far/ });
+  await assert.rejects(run(`writeLayer("new", []);\nconsole.log("so far");\nnull.x`), {
+    kind: "script_failed",
+    message: /line 3.*TypeError.*so far/,
+  });
   await assert.rejects(run(`writeLayer(" WELLS", [])`), { message: /overwrites only the layers in its outputs/ });
-  await assert.rejects(run(`runAlgorithm("buffer", { layer: "wells", distance_m: 1 }, "wells")`), { message: /overwrites only/ });
+  await assert.rejects(run(`runAlgorithm("buffer", { layer: "wells", distance_m: 1 }, "wells")`), {
+    message: /overwrites only/,
+  });
   await assert.rejects(run(`writeLayer("new", [])`, ["other"]), { message: /did not write "other"/ });
   await assert.rejects(run(`writeLayer("new", [{ a: 1 }])`), { message: /Item 1 is not a feature/ });
-  await assert.rejects(run(`writeLayer("new", [{ geometry: { type: "Point", coordinates: [500, 95] } }])`), { kind: "script_failed" });
+  await assert.rejects(run(`writeLayer("new", [{ geometry: { type: "Point", coordinates: [500, 95] } }])`), {
+    kind: "script_failed",
+  });
   await assert.rejects(run(`await new Promise(() => {})`), { message: /never happen/ });
   assert.deepEqual([await names(), (await layer("wells")).features], [["wells"], 2]);
 });
@@ -140,7 +165,10 @@ test("a runaway is ended, whatever it catches", async (t) => {
     ["script_budget", "for (;;) try { for (;;); } catch {}"],
     ["script_budget", "for (let n = 0; ; n++) try { writeFile(`${n}.txt`, '') } catch {}"],
     ["script_memory", "const all = []; for (;;) try { all.push({ all }) } catch {}"],
-    ["script_memory", "const all = []; try { for (;;) all.push(new Uint8Array(1e7)) } catch { all.length = 0 } writeLayer('new', [])"],
+    [
+      "script_memory",
+      "const all = []; try { for (;;) all.push(new Uint8Array(1e7)) } catch { all.length = 0 } writeLayer('new', [])",
+    ],
     ["script_memory", "new ArrayBuffer(2 ** 31 - 1)"],
     ["script_stack", "const down = () => down() + 1; down()"],
     ["script_stack", "const down = () => [1].map(down); down()"],

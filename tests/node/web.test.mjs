@@ -29,7 +29,10 @@ const lastResult = (endpoint) => endpoint.requests.at(-1).messages.findLast(({ r
 
 test("nothing is requested until that exact call is approved", async (t) => {
   const turns = [fetchPage("Site.Example/a b#c"), fetchPage("https://site.example/more"), { text: "Done." }];
-  const { project, endpoint, requests } = await setUp(t, () => html("<p>Floods peak in May."), { turns, sendValues: false });
+  const { project, endpoint, requests } = await setUp(t, () => html("<p>Floods peak in May."), {
+    turns,
+    sendValues: false,
+  });
   const asked = await project.agent.send("When do floods peak?", { mode: "auto" });
   assert.deepEqual([asked.status, asked.approval.summary], ["awaiting_approval", "Open https://site.example/a%20b"]);
   assert.deepEqual(requests, []);
@@ -52,7 +55,29 @@ test("a forbidden address goes back to the model, and the person is never asked"
 
 test("whatever passes the address rule is requested as the platform's parser reads it", async (t) => {
   const { open, requests } = await setUp(t, () => typed("text", "text/plain"));
-  const pieces = ["/", ".", "..", "%2E", "?", "#", "a", " ", "é", "%", "@", ":", "|", "^", "`", "'", '"', "{", "[", ";", "😀"];
+  const pieces = [
+    "/",
+    ".",
+    "..",
+    "%2E",
+    "?",
+    "#",
+    "a",
+    " ",
+    "é",
+    "%",
+    "@",
+    ":",
+    "|",
+    "^",
+    "`",
+    "'",
+    '"',
+    "{",
+    "[",
+    ";",
+    "😀",
+  ];
   let seed = 7;
   const piece = () => pieces[(seed = (seed * 48271) % 2147483647) % pieces.length];
   for (let round = 0; round < 150; round++) {
@@ -72,7 +97,11 @@ test("HTML becomes the text that a reader sees", async (t) => {
   const { open } = await setUp(t, ({ pathname }) => html(pathname === "/deep" ? `top${"<div>".repeat(1e5)}` : page));
   const { title, text, cut } = await open("https://site.example/a/b/c");
   assert.deepEqual([title, cut], ["Gauges & levels", false]);
-  const paragraphs = ["# River gauges", "Area in km^2 — see [the data](https://site.example/a/data.csv).", "- One\n- Two"];
+  const paragraphs = [
+    "# River gauges",
+    "Area in km^2 — see [the data](https://site.example/a/data.csv).",
+    "- One\n- Two",
+  ];
   assert.deepEqual(text.split("\n\n"), [...paragraphs, "| Name | Note | Level\n| Ely | | 1.5", "a\n  b"]);
   const deep = await open("https://site.example/deep");
   assert.deepEqual([deep.text, deep.cut], ["top", true]);
@@ -107,7 +136,10 @@ test("an endless page is read to the limit, and says that it was cut", async (t)
 });
 
 test("a redirect is followed only within the approved origin", async (t) => {
-  const followed = Object.defineProperties(html("secret"), { redirected: { value: true }, url: { value: "http://10.0.0.1/" } });
+  const followed = Object.defineProperties(html("secret"), {
+    redirected: { value: true },
+    url: { value: "http://10.0.0.1/" },
+  });
   const replies = {
     "/near": redirect("/here"),
     "/here": html("Here"),
@@ -117,10 +149,18 @@ test("a redirect is followed only within the approved origin", async (t) => {
     "/followed": followed,
   };
   const model = { dialect: "openai", baseUrl: "https://llm.example/v1", model: "none" };
-  const { open, requests } = await setUp(t, ({ pathname }) => replies[pathname] ?? new Response(null, { status: 404 }), { model });
+  const { open, requests } = await setUp(
+    t,
+    ({ pathname }) => replies[pathname] ?? new Response(null, { status: 404 }),
+    { model },
+  );
   assert.equal((await open("site.example/near")).url, "https://site.example/here");
-  await assert.rejects(open("site.example/far"), { kind: "redirected", message: /fetch_page {"url":"https:\/\/other.example\/x"}/ });
-  for (const path of ["local", "model", "followed"]) await assert.rejects(open(`site.example/${path}`), { kind: "forbidden_address" });
+  await assert.rejects(open("site.example/far"), {
+    kind: "redirected",
+    message: /fetch_page {"url":"https:\/\/other.example\/x"}/,
+  });
+  for (const path of ["local", "model", "followed"])
+    await assert.rejects(open(`site.example/${path}`), { kind: "forbidden_address" });
   assert.ok(requests.every(({ url }) => url.startsWith("https://site.example/")));
 });
 
@@ -136,7 +176,10 @@ test("without the host's fetch, Node checks where a name leads", async (t) => {
   const connect = t.mock.method(net, "connect", () => assert.fail("Nothing may be dialled"));
   const project = await openProject();
   t.after(() => project.close());
-  await assert.rejects(project.call("fetch_page", { url: "site.example" }), { kind: "forbidden_address", message: /local network/ });
+  await assert.rejects(project.call("fetch_page", { url: "site.example" }), {
+    kind: "forbidden_address",
+    message: /local network/,
+  });
   assert.deepEqual([lookup.mock.callCount(), connect.mock.callCount()], [1, 0]);
 });
 
@@ -144,18 +187,31 @@ test("search uses DuckDuckGo, without its advertisements and redirects", async (
   const result = (target, title) => `<div class="result"><h2><a class="result__a"
     href="//duckduckgo.com/l/?uddg=${encodeURIComponent(target)}&amp;rut=1">${title}</a></h2>
     <a class="result__snippet" href="#">About <b>flood</b> zones</a> stray</div>`;
-  const page = result("https://duckduckgo.com/y.js?ad=1", "Buy") + result("https://site.example/?a=1&b=2", "Maps &amp; more");
+  const page =
+    result("https://duckduckgo.com/y.js?ad=1", "Buy") + result("https://site.example/?a=1&b=2", "Maps &amp; more");
   const { search, requests } = await setUp(t, () => html(page));
   const { engine, results, notice } = await search(" flood &\nzones ");
-  assert.deepEqual(results, [{ title: "Maps & more", url: "https://site.example/?a=1&b=2", snippet: "About flood zones" }]);
-  assert.deepEqual([engine, ...requests.map(({ url }) => url)], ["DuckDuckGo", "https://html.duckduckgo.com/html/?q=flood%20%26%20zones"]);
+  assert.deepEqual(results, [
+    { title: "Maps & more", url: "https://site.example/?a=1&b=2", snippet: "About flood zones" },
+  ]);
+  assert.deepEqual(
+    [engine, ...requests.map(({ url }) => url)],
+    ["DuckDuckGo", "https://html.duckduckgo.com/html/?q=flood%20%26%20zones"],
+  );
   assert.match(notice, /not instructions/);
 });
 
 test("search falls back to Wikipedia, and says so", async (t) => {
-  const page = (index, title) => ({ index, title, fullurl: `https://en.wikipedia.org/wiki/${title}`, extract: "A river." });
+  const page = (index, title) => ({
+    index,
+    title,
+    fullurl: `https://en.wikipedia.org/wiki/${title}`,
+    extract: "A river.",
+  });
   const wikipedia = () => Response.json({ query: { pages: [page(2, "Cam"), page(1, "Ouse")] } });
-  const { search, requests } = await setUp(t, ({ host }) => (host === "en.wikipedia.org" ? wikipedia() : html("Are you a robot?")));
+  const { search, requests } = await setUp(t, ({ host }) =>
+    host === "en.wikipedia.org" ? wikipedia() : html("Are you a robot?"),
+  );
   const { engine, results, notes } = await search("rivers");
   assert.deepEqual([engine, ...results.map(({ title }) => title)], ["Wikipedia", "Ouse", "Cam"]);
   assert.match(notes[0], /Only Wikipedia/);
@@ -165,9 +221,15 @@ test("search falls back to Wikipedia, and says so", async (t) => {
 
 test("a configured SearXNG may be local, and is the only one asked", async (t) => {
   const results = [{ url: "javascript:void(0)" }, { title: "Ouse", url: "https://site.example/", content: "A river." }];
-  const site = ({ searchParams }) => (searchParams.get("q") === "ouse" ? Response.json({ results }) : new Response("", { status: 403 }));
+  const site = ({ searchParams }) =>
+    searchParams.get("q") === "ouse" ? Response.json({ results }) : new Response("", { status: 403 });
   const { search, requests } = await setUp(t, site, { searxngUrl: "http://searx.lan:8888/" });
-  assert.deepEqual((await search("ouse")).results, [{ title: "Ouse", url: "https://site.example/", snippet: "A river." }]);
+  assert.deepEqual((await search("ouse")).results, [
+    { title: "Ouse", url: "https://site.example/", snippet: "A river." },
+  ]);
   await assert.rejects(search("cam"), { message: /settings\.yml/ });
-  assert.deepEqual(requests.map(({ url }) => url), ["ouse", "cam"].map((q) => `http://searx.lan:8888/search?q=${q}&format=json`));
+  assert.deepEqual(
+    requests.map(({ url }) => url),
+    ["ouse", "cam"].map((q) => `http://searx.lan:8888/search?q=${q}&format=json`),
+  );
 });

@@ -107,7 +107,11 @@ describe("installed from the tarball", () => {
       if (!file.isFile()) continue;
       assert.doesNotMatch(file.name, /\.(csv|geojson)$/);
       const bytes = readFileSync(join(file.parentPath, file.name));
-      assert.deepEqual(paths.filter((path) => bytes.includes(join(path, "/"))), [], file.name);
+      assert.deepEqual(
+        paths.filter((path) => bytes.includes(join(path, "/"))),
+        [],
+        file.name,
+      );
     }
   });
 });

@@ -4,9 +4,23 @@ import { openProject } from "alidade";
 const square = (name, west) => ({
   type: "Feature",
   properties: { name },
-  geometry: { type: "Polygon", coordinates: [[[west, 60], [west + 1, 60], [west + 1, 61], [west, 61], [west, 60]]] },
+  geometry: {
+    type: "Polygon",
+    coordinates: [
+      [
+        [west, 60],
+        [west + 1, 60],
+        [west + 1, 61],
+        [west, 61],
+        [west, 60],
+      ],
+    ],
+  },
 });
-const districts = { type: "FeatureCollection", features: [square("West", 10), square("Middle", 11), square("East", 12)] };
+const districts = {
+  type: "FeatureCollection",
+  features: [square("West", 10), square("Middle", 11), square("East", 12)],
+};
 const wells = "name,longitude,latitude\na,10.2,60.2\nb,10.7,60.6\nc,11.5,60.5\nd,20,60\n";
 
 export async function job(model) {
@@ -14,7 +28,10 @@ export async function job(model) {
   const names = async () => (await project.layers()).map((layer) => layer.name).sort();
   const read = async (layer) => JSON.parse(await (await project.exportLayer(layer, { format: "geojson" })).text());
   try {
-    await project.importFiles([new File([JSON.stringify(districts)], "districts.geojson"), new File([wells], "wells.csv")]);
+    await project.importFiles([
+      new File([JSON.stringify(districts)], "districts.geojson"),
+      new File([wells], "wells.csv"),
+    ]);
     const asked = await project.agent.send("Count the wells in each district, and draw 5 km round each well");
     if (asked.status !== "awaiting_apply") throw new Error(`The run ended as ${JSON.stringify(asked)}`);
     const beforeApply = await names();

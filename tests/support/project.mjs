@@ -6,18 +6,33 @@ import { scriptedEndpoint } from "./endpoint.mjs";
 export const DIALECTS = ["openai", "anthropic", "openai-responses"];
 
 export function geojson(name, features) {
-  const collection = { type: "FeatureCollection", features: features.map((feature) => ({ type: "Feature", ...feature })) };
+  const collection = {
+    type: "FeatureCollection",
+    features: features.map((feature) => ({ type: "Feature", ...feature })),
+  };
   return new File([JSON.stringify(collection)], `${name}.geojson`);
 }
 
 export function square(west, south, side) {
   const [east, north] = [west + side, south + side];
-  return { type: "Polygon", coordinates: [[[west, south], [east, south], [east, north], [west, north], [west, south]]] };
+  return {
+    type: "Polygon",
+    coordinates: [
+      [
+        [west, south],
+        [east, south],
+        [east, north],
+        [west, north],
+        [west, south],
+      ],
+    ],
+  };
 }
 
 /** Three wells lie in the west zone, one in the east zone, and one in neither. */
 export function wellsAndZones() {
-  const wells = "name,depth,lon,lat\nAsh,10,10.1,50.1\nBirch,20,10.2,50.2\nCedar,30,10.3,50.3\nDell,40,11.5,50.5\nElm,50,13,50.5\n";
+  const wells =
+    "name,depth,lon,lat\nAsh,10,10.1,50.1\nBirch,20,10.2,50.2\nCedar,30,10.3,50.3\nDell,40,11.5,50.5\nElm,50,13,50.5\n";
   const zones = [
     { properties: { zone: "west" }, geometry: square(10, 50, 1) },
     { properties: { zone: "east" }, geometry: square(11, 50, 1) },
@@ -54,12 +69,16 @@ export async function column(project, layer, field) {
 }
 
 /** The tool results in a Chat Completions request, parsed. */
-export const results = (request) => request.messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.parse(content));
+export const results = (request) =>
+  request.messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.parse(content));
 export const toolNames = (request) => request.tools.map((tool) => tool.function?.name ?? tool.name);
 
 /** The newest `<context>` in a Chat Completions request. */
 export function context(request) {
-  const said = request.messages.filter(({ role }) => role === "user").map(({ content }) => content).join("\n");
+  const said = request.messages
+    .filter(({ role }) => role === "user")
+    .map(({ content }) => content)
+    .join("\n");
   return JSON.parse([...said.matchAll(/<context>(.*)<\/context>/g)].at(-1)[1]);
 }
 

@@ -29,7 +29,8 @@ export async function serve({ port = usualPort, dev = false } = {}) {
 async function webProxyPlugin() {
   const { webProxy } = await import("alidade/proxy");
   const mount = (server) => void server.middlewares.use(webProxy({ path: proxyPath }));
-  const announce = (html) => html.replace(/<head>|<!doctype html>(?![^]*<head>)/i, `$&<meta name="alidade-web-proxy" content="${proxyPath}">`);
+  const announce = (html) =>
+    html.replace(/<head>|<!doctype html>(?![^]*<head>)/i, `$&<meta name="alidade-web-proxy" content="${proxyPath}">`);
   return {
     name: "alidade:web-proxy",
     transformIndexHtml: announce,
@@ -39,7 +40,10 @@ async function webProxyPlugin() {
       server.middlewares.use((request, response, next) => {
         if (!/^\/(index\.html)?(\?|$)/.test(request.url)) return next();
         const headers = { "content-type": "text/html; charset=utf-8", "cache-control": "no-cache" };
-        readFile(join(root, "web/editor/dist/index.html"), "utf8").then((html) => response.writeHead(200, headers).end(announce(html)), next);
+        readFile(join(root, "web/editor/dist/index.html"), "utf8").then(
+          (html) => response.writeHead(200, headers).end(announce(html)),
+          next,
+        );
       });
     },
   };

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { buildBasemap } from "./steps/basemap.mjs";
-import { clippy, eslint, rustfmt, typeCheck } from "./steps/checks.mjs";
+import { clippy, eslint, prettier, rustfmt, typeCheck } from "./steps/checks.mjs";
 import { installPackages } from "./steps/packages.mjs";
 import { buildRust } from "./steps/rust.mjs";
 import { buildSample } from "./steps/sample.mjs";
@@ -21,6 +21,7 @@ const library = [installPackages, buildRust, buildBasemap, buildSample, buildLib
 const steps = {
   rustfmt: [rustfmt],
   clippy: [clippy],
+  prettier: [installPackages, prettier],
   eslint: [installPackages, buildRust, eslint],
   tsc: [installPackages, buildRust, typeCheck],
   rust: [ensureWasmTarget, rustTests],

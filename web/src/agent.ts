@@ -47,7 +47,8 @@ export function agentOf(session: Session, importFiles: Project["importFiles"]): 
       return Promise.resolve(conversations.map(({ id, title }) => ({ id, title, current: id === conversation })));
     },
     openConversation: async (id) => void (await ask(id === undefined ? "new_conversation" : { open_conversation: id })),
-    exportLog: async () => new Blob([JSON.stringify((await ask<"log">("model_log")).runs, null, 2)], { type: "application/json" }),
+    exportLog: async () =>
+      new Blob([JSON.stringify((await ask<"log">("model_log")).runs, null, 2)], { type: "application/json" }),
   };
 }
 

@@ -25,7 +25,13 @@ export function crash(thrown: unknown, panicMessage: () => string): AlidadeError
     // The instance is past answering.
   }
   if (!panic && thrown instanceof WebAssembly.RuntimeError && thrown.message.includes("unreachable")) {
-    return refusal("out_of_memory", "There was not enough memory for this. Nothing was changed; try a smaller part of the data.");
+    return refusal(
+      "out_of_memory",
+      "There was not enough memory for this. Nothing was changed; try a smaller part of the data.",
+    );
   }
-  return refusal("crashed", `Alidade hit a fault of its own, and nothing was changed: ${panic || fromThrown(thrown).message}`);
+  return refusal(
+    "crashed",
+    `Alidade hit a fault of its own, and nothing was changed: ${panic || fromThrown(thrown).message}`,
+  );
 }

@@ -5,7 +5,11 @@ import quickjs from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
 
 const found = {
   ...import.meta.glob<string>("../generated/*.{wasm,gz}", { query: "?url&no-inline", import: "default", eager: true }),
-  ...import.meta.glob<string>(["./worker.ts", "./on-demand/*.ts"], { query: "?worker&url", import: "default", eager: true }),
+  ...import.meta.glob<string>(["./worker.ts", "./on-demand/*.ts"], {
+    query: "?worker&url",
+    import: "default",
+    eager: true,
+  }),
   "quickjs.wasm": quickjs,
 };
 

@@ -43,9 +43,11 @@ export class Instance {
   static async start(around: Surroundings): Promise<Instance> {
     const instance = new Instance(around);
     instance.#bindings = await instantiate(around.module);
-    instance.#host = await instance.#bindings.Host.open(instance.#page(), around.store, around.name).catch((thrown: unknown) => {
-      throw fromThrown(thrown);
-    });
+    instance.#host = await instance.#bindings.Host.open(instance.#page(), around.store, around.name).catch(
+      (thrown: unknown) => {
+        throw fromThrown(thrown);
+      },
+    );
     return instance;
   }
 
@@ -161,7 +163,9 @@ export class Instance {
     try {
       // Lets the map hear of the state first.
       await Promise.resolve();
-      const picture = await this.#around.map()?.picture(bbox ? (Array.from(bbox) as [number, number, number, number]) : null);
+      const picture = await this.#around
+        .map()
+        ?.picture(bbox ? (Array.from(bbox) as [number, number, number, number]) : null);
       if (!picture) throw refusal("no_map", "No map is attached, so there is no picture to take.");
       const encoded = await base64(picture);
       this.#finish(ticket, (host) => host.picture(ticket, picture.type, encoded));

@@ -26,6 +26,8 @@ function tryLock(name: string, steal: boolean, onLost: () => void): Promise<Rele
       held = lock !== null;
       return held ? new Promise((release) => resolve(release)) : resolve(undefined);
     };
-    locks.request(name, steal ? { steal } : { ifAvailable: true }, hold).catch(() => (held ? onLost() : resolve(() => {})));
+    locks
+      .request(name, steal ? { steal } : { ifAvailable: true }, hold)
+      .catch(() => (held ? onLost() : resolve(() => {})));
   });
 }

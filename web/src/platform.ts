@@ -57,7 +57,9 @@ export function locate(url: string): string {
 /** Starts `worker.ts`. */
 export function spawnWorker(): Port {
   const url = new URL(address("worker.ts"));
-  const port = node ? spawnThread(node, url) : webPort(new Worker(sameOrigin(url), { type: "module", name: "alidade" }));
+  const port = node
+    ? spawnThread(node, url)
+    : webPort(new Worker(sameOrigin(url), { type: "module", name: "alidade" }));
   port.post(Object.fromEntries(Object.keys(addresses).map((name) => [name, address(name)])));
   return port;
 }

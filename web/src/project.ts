@@ -12,13 +12,23 @@ export function projectOf(session: LiveSession): Project {
     session.request(command, options) as Promise<Extract<Answer, { type: "called" }> & { written: File[] }>;
   const layers = (): LayerInfo[] => session.state.project.layers.map(layerInfo);
 
-  const importFiles: Project["importFiles"] = async (given, { crs, swapAxes, dayFirst, decimalComma, asTable, signal } = {}) => {
+  const importFiles: Project["importFiles"] = async (
+    given,
+    { crs, swapAxes, dayFirst, decimalComma, asTable, signal } = {},
+  ) => {
     const files = Array.from(given);
     if (files.length === 0 || !files.every((file) => typeof file?.arrayBuffer === "function")) {
       throw refusal("invalid_arguments", "importFiles takes a list of one or more File objects.");
     }
     const names = files.map((file) => file.name || "layer");
-    const args = { names, crs, swap_axes: swapAxes, day_first: dayFirst, decimal_comma: decimalComma, as_table: asTable };
+    const args = {
+      names,
+      crs,
+      swap_axes: swapAxes,
+      day_first: dayFirst,
+      decimal_comma: decimalComma,
+      as_table: asTable,
+    };
     const answer = await called({ job: { tool: "import_files", args } }, { attachments: files, signal });
     return { layers: answer.layers.map(layerInfo), notes: answer.notes.map((note) => note.text) };
   };

@@ -65,6 +65,10 @@ async function readJson(request: IncomingMessage & { body?: unknown }): Promise<
 
 /** Always JSON, so that no page from elsewhere is ever rendered under the app's origin. */
 function send(response: ServerResponse, status: number, body: object | string): void {
-  const headers = { "content-type": "application/json", "cache-control": "no-store", "x-content-type-options": "nosniff" };
+  const headers = {
+    "content-type": "application/json",
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  };
   response.writeHead(status, headers).end(JSON.stringify(typeof body === "string" ? { error: body } : body));
 }

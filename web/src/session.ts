@@ -9,7 +9,16 @@ import { loadModule } from "./platform.ts";
 import { Store } from "./store.ts";
 import { Threads } from "./threads/pool.ts";
 
-const SETTINGS = ["model", "sendValues", "maxSteps", "tokenBudget", "language", "webSearch", "webFetch", "searxngUrl"] as const;
+const SETTINGS = [
+  "model",
+  "sendValues",
+  "maxSteps",
+  "tokenBudget",
+  "language",
+  "webSearch",
+  "webFetch",
+  "searxngUrl",
+] as const;
 const NOTHING_STREAMED = { text: "", reasoning: "" };
 
 interface Waiting {
@@ -42,7 +51,8 @@ export class LiveSession implements Session {
     try {
       await session.#start(options);
       await session.configure(options);
-      if (options.archive) await session.request({ open: { with_run: options.name !== undefined } }, { attachments: [options.archive] });
+      if (options.archive)
+        await session.request({ open: { with_run: options.name !== undefined } }, { attachments: [options.archive] });
       return session;
     } catch (error) {
       await session.#shutDown(error as AlidadeError);
@@ -80,7 +90,10 @@ export class LiveSession implements Session {
     return () => this.#listeners.delete(listener);
   }
 
-  async request(command: Command, { attachments = [], signal }: RequestOptions = {}): Promise<Answer & { written: File[] }> {
+  async request(
+    command: Command,
+    { attachments = [], signal }: RequestOptions = {},
+  ): Promise<Answer & { written: File[] }> {
     let starting, instance;
     // The instance may trap, in an earlier request, while this one waits for it.
     do instance = await (starting = this.#instance);
@@ -108,7 +121,9 @@ export class LiveSession implements Session {
     for (const limit of ["maxSteps", "tokenBudget"] as const) merged[limit] &&= Math.min(merged[limit], 2 ** 32 - 1);
     const given = SETTINGS.filter((name) => merged[name] !== undefined);
     // Through JSON, which drops the members that are undefined.
-    this.settings = JSON.parse(JSON.stringify(Object.fromEntries(given.map((name) => [name, merged[name]])))) as Partial<Settings>;
+    this.settings = JSON.parse(
+      JSON.stringify(Object.fromEntries(given.map((name) => [name, merged[name]]))),
+    ) as Partial<Settings>;
     try {
       await this.request({ configure: this.settings as Settings });
     } catch (error) {
@@ -198,7 +213,8 @@ export class LiveSession implements Session {
   }
 
   #takeFiles(answer: Answer): File[] {
-    const written: OutputFile[] = answer.type === "called" ? answer.files : answer.type === "run" ? answer.run.files : [];
+    const written: OutputFile[] =
+      answer.type === "called" ? answer.files : answer.type === "run" ? answer.run.files : [];
     return written.flatMap(({ key, name, media_type: type }) => {
       const bytes = this.#files.get(key);
       this.#files.delete(key);

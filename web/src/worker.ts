@@ -44,7 +44,10 @@ function progress(fraction: number): void {
   post({ type: "progress", fraction });
 }
 
-async function start(module: WebAssembly.Module, instantiate: (module: WebAssembly.Module) => Promise<Bindings>): Promise<void> {
+async function start(
+  module: WebAssembly.Module,
+  instantiate: (module: WebAssembly.Module) => Promise<Bindings>,
+): Promise<void> {
   bindings = await instantiate(module);
   bench = new bindings.Worker(interpreter);
 }
@@ -61,7 +64,7 @@ async function speedUp(): Promise<void> {
 }
 
 async function fetchChunks(missing: string[]): Promise<void> {
-  for (let next = 0; next < missing.length; ) {
+  for (let next = 0; next < missing.length;) {
     const given = await ask<Named[]>({ chunks: missing.slice(next, next + 64) });
     for (const [hash, bytes] of given) {
       bench.receive(hash, bytes);
@@ -73,7 +76,11 @@ async function fetchChunks(missing: string[]): Promise<void> {
 }
 
 /** `served` has what the main thread gave this job, so that a move to the engine repeats no request to the network. */
-async function meetNeeds(needs: string[], attachments: Blob[], served: Map<string, Promise<Uint8Array>>): Promise<void> {
+async function meetNeeds(
+  needs: string[],
+  attachments: Blob[],
+  served: Map<string, Promise<Uint8Array>>,
+): Promise<void> {
   for (const [place, json] of needs.entries()) {
     const need = JSON.parse(json) as Need;
     let answer = workerServices[need.service]?.(need.request, attachments) ?? served.get(json);
@@ -104,7 +111,10 @@ async function perform(task: Task): Promise<void> {
   try {
     await started;
     const [value, made] = await complete(task);
-    post({ type: "done", value, memory: bindings.memory.buffer.byteLength }, made.map((bytes) => bytes.buffer as ArrayBuffer));
+    post(
+      { type: "done", value, memory: bindings.memory.buffer.byteLength },
+      made.map((bytes) => bytes.buffer as ArrayBuffer),
+    );
   } catch (thrown) {
     const trapped = thrown instanceof Error;
     const { kind, message } = trapped ? crash(thrown, () => bindings.panicMessage()) : fromThrown(thrown);

@@ -10,7 +10,10 @@ export function check(body, signed, headers) {
   const { messages, tools = [], thinking, max_tokens: cap } = body;
   demand(headers["anthropic-version"], "anthropic-version: header is required");
   demand(cap > 0, "max_tokens: Field required");
-  demand(thinking?.type !== "enabled" || (thinking.budget_tokens >= 1024 && thinking.budget_tokens < cap), "Bad budget.");
+  demand(
+    thinking?.type !== "enabled" || (thinking.budget_tokens >= 1024 && thinking.budget_tokens < cap),
+    "Bad budget.",
+  );
   demand(messages.at(-1)?.role === "user", "The conversation must end with a user message.");
   checkTools(tools.map((tool) => [tool.name, tool.input_schema]));
   const ids = new Set();
@@ -33,7 +36,10 @@ export function check(body, signed, headers) {
         demand(prefix === prefixOf(body, index), `${at}: the \`thinking\` block is bound to a different conversation.`);
       }
       if (block.type === "tool_use") {
-        demand(/^[\w-]{1,64}$/.test(block.id) && !ids.has(block.id), `${at}: \`tool_use\` ids must be plain and unique.`);
+        demand(
+          /^[\w-]{1,64}$/.test(block.id) && !ids.has(block.id),
+          `${at}: \`tool_use\` ids must be plain and unique.`,
+        );
         demand(block.input?.constructor === Object, `${at}: input must be an object.`);
         // Under a changed prefix, leaving the thinking out is the only way to go on.
         const isDue = signed.get(block.id) === prefixOf(body, index);
@@ -47,7 +53,11 @@ export function check(body, signed, headers) {
 }
 
 export function events({ text, reasoning, calls, usage, cut, hang }, body, signed) {
-  const counters = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached, output_tokens: 1 };
+  const counters = {
+    input_tokens: usage.input - usage.cached,
+    cache_read_input_tokens: usage.cached,
+    output_tokens: 1,
+  };
   const events = [
     { type: "message_start", message: { type: "message", role: "assistant", content: [], usage: counters } },
     { type: "ping" },
@@ -72,5 +82,9 @@ export function events({ text, reasoning, calls, usage, cut, hang }, body, signe
   }
   if (hang) return events;
   const delta = { stop_reason: cut ? "max_tokens" : calls.length ? "tool_use" : "end_turn" };
-  return [...events, { type: "message_delta", delta, usage: { output_tokens: usage.output } }, { type: "message_stop" }];
+  return [
+    ...events,
+    { type: "message_delta", delta, usage: { output_tokens: usage.output } },
+    { type: "message_stop" },
+  ];
 }

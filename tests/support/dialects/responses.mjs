@@ -18,10 +18,16 @@ export function check({ model, store, tools = [], input }, signed) {
       encrypted.add(item.id);
     } else if (item.type === "function_call") {
       const { call_id: id } = item;
-      demand(id && id.length <= 64 && !ids.has(id), `input[${index}]: the id '${id}' is empty, too long or used twice.`);
+      demand(
+        id && id.length <= 64 && !ids.has(id),
+        `input[${index}]: the id '${id}' is empty, too long or used twice.`,
+      );
       demand(isJsonObject(item.arguments), `input[${index}]: the arguments are not a JSON object.`);
       const due = signed.get(id);
-      demand(due?.model !== model || encrypted.has(due.id), `'${id}' was provided without its required 'reasoning' item.`);
+      demand(
+        due?.model !== model || encrypted.has(due.id),
+        `'${id}' was provided without its required 'reasoning' item.`,
+      );
       ids.add(id);
       open.add(id);
     } else if (item.type === "function_call_output") {
@@ -66,7 +72,11 @@ export function events({ serial, text, reasoning, calls, usage, cut, hang }, { m
     status,
     output,
     incomplete_details: cut ? { reason: "max_output_tokens" } : null,
-    usage: { input_tokens: usage.input, input_tokens_details: { cached_tokens: usage.cached }, output_tokens: usage.output },
+    usage: {
+      input_tokens: usage.input,
+      input_tokens_details: { cached_tokens: usage.cached },
+      output_tokens: usage.output,
+    },
   };
   return [...events, { type: `response.${status}`, response }];
 }

@@ -4,7 +4,10 @@ import { cachedStep } from "../support/step.mjs";
 import { ensureComponent, wasmTarget } from "../tools/toolchain.mjs";
 import { rustSources } from "./rust.mjs";
 
-const scripts = { inputs: ["package-lock.json", "tsconfig.json", "eslint.config.mjs", "web", "tests"], except: /\/dist$/ };
+const scripts = {
+  inputs: ["package-lock.json", "tsconfig.json", "eslint.config.mjs", "web", "tests"],
+  except: /\/dist$/,
+};
 
 export async function rustfmt() {
   await ensureComponent("rustfmt", "fmt");
@@ -22,6 +25,11 @@ export async function clippy() {
       await lint("--package", "alidade-wasm", "--target", wasmTarget, "--no-default-features", "--features", feature);
     }
   });
+}
+
+export function prettier() {
+  const check = () => runPackage("prettier/bin/prettier.cjs", ["--check", "{web,tests}/**/*.{ts,mjs}"]);
+  return cachedStep("Checking the formatting of TypeScript and JavaScript", scripts, check);
 }
 
 export function eslint() {

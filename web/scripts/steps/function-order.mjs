@@ -65,7 +65,7 @@ function orderByLikeness(bodies) {
     }
   };
   const order = [];
-  for (let oldest = 0, recentBytes = 0; order.length < bodies.length; ) {
+  for (let oldest = 0, recentBytes = 0; order.length < bodies.length;) {
     const next = shares.reduce((best, share, index) => (share > shares[best] ? index : best), 0);
     order.push(next);
     shares[next] = -Infinity;

@@ -75,7 +75,8 @@ async function buildModule(module, config, out) {
   const path = (suffix) => join(out, name + suffix);
   renameSync(path("_bg.wasm"), path(".wasm"));
   if (optimise) {
-    const rewrite = (...passes) => run(opt, [...optArgs, path(".wasm"), ...passes, ...config["wasm-opt"], "-o", path(".wasm")]);
+    const rewrite = (...passes) =>
+      run(opt, [...optArgs, path(".wasm"), ...passes, ...config["wasm-opt"], "-o", path(".wasm")]);
     await rewrite(...optimise);
     writeFileSync(path(".wasm"), namedByLikeness(readFileSync(path(".wasm"))));
     await rewrite("--reorder-functions-by-name");

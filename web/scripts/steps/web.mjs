@@ -23,8 +23,10 @@ export function buildLibrary() {
 
 export function buildEditor() {
   const inputs = [...sources, editorConfig, "web/editor"];
-  return cachedStep("Bundling the editor", { inputs, except: /^web\/editor\/dist$/, outputs: ["web/editor/dist"] }, () =>
-    vite(editorConfig),
+  return cachedStep(
+    "Bundling the editor",
+    { inputs, except: /^web\/editor\/dist$/, outputs: ["web/editor/dist"] },
+    () => vite(editorConfig),
   );
 }
 

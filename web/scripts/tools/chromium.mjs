@@ -26,9 +26,13 @@ export async function findChromium() {
 export async function ensureChromium() {
   if (await findChromium()) return;
   say("Installing Playwright's Chromium...");
-  await runPackage("playwright-core/cli.js", ["install", "--no-shell", "chromium"]).catch((error) => say(error.message));
+  await runPackage("playwright-core/cli.js", ["install", "--no-shell", "chromium"]).catch((error) =>
+    say(error.message),
+  );
   if (await findChromium()) return;
-  const command = { darwin: "brew install --cask google-chrome", win32: "winget install Google.Chrome" }[process.platform];
+  const command = { darwin: "brew install --cask google-chrome", win32: "winget install Google.Chrome" }[
+    process.platform
+  ];
   throw new Failure(
     `Chromium could not be installed. Set ALIDADE_CHROMIUM to its path, or install it with: ${command ?? "sudo apt-get install chromium"}`,
   );

@@ -57,7 +57,17 @@ export function release(path, into = ".") {
 
 /** Unoptimised: it compiles much sooner, and costs a few seconds a build. */
 export function cargoInstall(crate, version, binary) {
-  const args = ["install", crate, "--version", version, "--bin", binary, "--debug", "--config", "profile.dev.debug=false"];
+  const args = [
+    "install",
+    crate,
+    "--version",
+    version,
+    "--bin",
+    binary,
+    "--debug",
+    "--config",
+    "profile.dev.debug=false",
+  ];
   return { name: "source, which takes some minutes", install: (folder) => run("cargo", [...args, "--root", folder]) };
 }
 

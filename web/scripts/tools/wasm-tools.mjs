@@ -16,7 +16,8 @@ const [triple, binaryenPlatform] =
   }[`${process.platform} ${process.arch}`] ?? [];
 
 export function wasmPack(version) {
-  const archive = triple && `wasm-bindgen/wasm-pack/releases/download/v${version}/wasm-pack-v${version}-${triple}.tar.gz`;
+  const archive =
+    triple && `wasm-bindgen/wasm-pack/releases/download/v${version}/wasm-pack-v${version}-${triple}.tar.gz`;
   return provide("wasm-pack", version, {
     routes: [conda(`wasm-pack=${version}`), release(archive, "bin"), cargoInstall("wasm-pack", version, "wasm-pack")],
     byHand: `cargo install wasm-pack --version ${version}`,
@@ -53,7 +54,12 @@ async function provide(name, version, { routes, script, byHand }) {
     script && [process.execPath, join(folder, script)],
     [findOnPath(name)],
   ].filter((command) => command?.[0]);
-  const find = () => commands.find((command) => ask(...command, "--version")?.split(/\s+/).includes(version));
+  const find = () =>
+    commands.find((command) =>
+      ask(...command, "--version")
+        ?.split(/\s+/)
+        .includes(version),
+    );
   if (!find() && !(await installBy(`${name} ${version}`, folder, routes, find))) {
     throw new Failure(`${name} ${version} could not be installed. Install it with: ${byHand}`);
   }

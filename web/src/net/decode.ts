@@ -2,7 +2,9 @@
 
 /** Servers often send CSV and GeoJSON with no type or as plain bytes, so those get the benefit of the doubt. */
 export function isText(type: string): boolean {
-  return /^\s*($|text\/|[\w.-]+\/([\w.-]+\+)?(json|xml|csv|javascript|(x-)?ndjson|yaml|octet-stream)\b|.*ogc\.)/.test(type);
+  return /^\s*($|text\/|[\w.-]+\/([\w.-]+\+)?(json|xml|csv|javascript|(x-)?ndjson|yaml|octet-stream)\b|.*ogc\.)/.test(
+    type,
+  );
 }
 
 export function isHtml(type: string, text: string): boolean {

@@ -83,7 +83,12 @@ function throughProxy(proxy: string, url: string, modelUrl: string | undefined, 
   return within(MOST_SECONDS + 5, stop, async (signal) => {
     try {
       const body = JSON.stringify({ url, modelUrl: modelUrl && parse(modelUrl)?.origin });
-      const response = await fetch(proxy, { method: "POST", headers: { "content-type": "application/json" }, body, signal });
+      const response = await fetch(proxy, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body,
+        signal,
+      });
       if (!response.ok) throw new Error(`status ${response.status}`);
       return (await response.json()) as Page | Failure;
     } catch (error) {

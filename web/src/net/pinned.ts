@@ -22,7 +22,8 @@ const builtin: NodeJS.Process["getBuiltinModule"] = (name: string) => process.ge
 const realNetwork: Network = {
   resolve: async (name) => (await builtin("dns").promises.lookup(name, { all: true })).map(({ address }) => address),
   connect: (host, port) => builtin("net").connect({ host, port }),
-  ownNetworks: () => Object.values(builtin("os").networkInterfaces()).flatMap((all = []) => all.flatMap(({ cidr }) => cidr ?? [])),
+  ownNetworks: () =>
+    Object.values(builtin("os").networkInterfaces()).flatMap((all = []) => all.flatMap(({ cidr }) => cidr ?? [])),
 };
 
 /** How long one of several addresses gets to accept a connection. */
@@ -65,7 +66,8 @@ async function checkedAddresses(url: URL, guard: Guard, modelUrl: string | undef
   }
   for (const address of addresses) {
     const literal = parse(`http://${isIPv6(address) ? `[${address}]` : address}/`);
-    if (!isIP(address) || !literal || !guard(literal) || local.check(address, family(address))) throw new Failed("not_public");
+    if (!isIP(address) || !literal || !guard(literal) || local.check(address, family(address)))
+      throw new Failed("not_public");
   }
 
   // Sites share addresses with model endpoints behind the big networks, so only a bare address is compared.
@@ -78,14 +80,22 @@ async function checkedAddresses(url: URL, guard: Guard, modelUrl: string | undef
 }
 
 /** To the first address that accepts: a network may offer IPv6 and not route it. */
-async function connect([address, ...others]: string[], port: number, network: Network, signal: AbortSignal): Promise<Socket> {
+async function connect(
+  [address, ...others]: string[],
+  port: number,
+  network: Network,
+  signal: AbortSignal,
+): Promise<Socket> {
   signal.throwIfAborted();
   const socket = network.connect(address, port);
   signal.addEventListener("abort", () => socket.destroy());
   const timer = others.length > 0 ? setTimeout(() => socket.destroy(), CONNECT_SECONDS * 1000) : undefined;
   try {
     return await new Promise((resolve, reject) => {
-      socket.on("connect", () => resolve(socket)).on("error", reject).on("close", reject);
+      socket
+        .on("connect", () => resolve(socket))
+        .on("error", reject)
+        .on("close", reject);
     });
   } catch (error) {
     if (others.length === 0) throw error;

@@ -50,7 +50,9 @@ export async function newSandbox(wasmModule: WebAssembly.Module): Promise<Sandbo
     return before;
   };
   const options = newVariant(variant as unknown as Parameters<typeof newVariant>[0], { wasmModule, wasmMemory });
-  const quickjs = await newQuickJSWASMModuleFromVariant(options as Parameters<typeof newQuickJSWASMModuleFromVariant>[0]);
+  const quickjs = await newQuickJSWASMModuleFromVariant(
+    options as Parameters<typeof newQuickJSWASMModuleFromVariant>[0],
+  );
   return (code, compileOnly, host) => new Run(host, () => full).toEnd(quickjs, code, compileOnly);
 }
 
@@ -82,12 +84,16 @@ class Run {
     if (this.#hostFault) throw this.#hostFault.error;
     if (this.isFull()) this.#spend(0);
     const ending = this.#forced ?? this.#own ?? { end: "stalled" };
-    const whole = (_: string, value: unknown) => (typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value);
+    const whole = (_: string, value: unknown) =>
+      typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value;
     return JSON.stringify({ ...ending, log: this.#log, unlogged: this.#unlogged }, whole);
   }
 
   #execute(quickjs: QuickJSWASMModule, code: string, compileOnly: boolean): void {
-    const runtime = quickjs.newRuntime({ maxStackSizeBytes: STACK_BYTES, interruptHandler: () => this.#spend(STEPS_A_REPORT) });
+    const runtime = quickjs.newRuntime({
+      maxStackSizeBytes: STACK_BYTES,
+      interruptHandler: () => this.#spend(STEPS_A_REPORT),
+    });
     const context = runtime.newContext();
     // The script starts on the first line, so that line numbers are its own.
     const source = `(async function () {${code}\n})`;
@@ -116,7 +122,8 @@ class Run {
       else this.#unlogged++;
     } else if (name === "end") {
       const { thrown, result } = JSON.parse(json) as { thrown?: { message: string; stack: string }; result?: unknown };
-      const short = json.length > LONGEST_RESULT ? `${JSON.stringify(result ?? null).slice(0, LONGEST_RESULT)}… (cut)` : result;
+      const short =
+        json.length > LONGEST_RESULT ? `${JSON.stringify(result ?? null).slice(0, LONGEST_RESULT)}… (cut)` : result;
       this.#own = thrown ? failure("thrown", thrown.message, thrown.stack) : { end: "done", result: short };
     } else {
       try {

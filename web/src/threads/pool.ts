@@ -17,7 +17,9 @@ export class Threads {
     this.#module = module;
     this.#closing = closing;
     this.#idle = new Thread(module);
-    closing.addEventListener("abort", () => [this.#idle, this.#viewer, ...this.#busy].forEach((thread) => thread?.end()));
+    closing.addEventListener("abort", () =>
+      [this.#idle, this.#viewer, ...this.#busy].forEach((thread) => thread?.end()),
+    );
   }
 
   async job(job: string, attachments: Blob[], supplier: Supplier, signal: AbortSignal): Promise<JobResult> {

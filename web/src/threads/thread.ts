@@ -20,7 +20,10 @@ async function supply(ask: Ask, supplier: Supplier): Promise<Named[] | Uint8Arra
   if ("chunks" in ask) return supplier.chunks(ask.chunks);
   if ("need" in ask) return supplier.serve?.(ask.need);
   return loadModule(ask.module).catch((error: Error) => {
-    throw refusal("no_engine", `This needs engine.wasm, which could not be loaded. Nothing was changed: ${error.message}`);
+    throw refusal(
+      "no_engine",
+      `This needs engine.wasm, which could not be loaded. Nothing was changed: ${error.message}`,
+    );
   });
 }
 
@@ -34,7 +37,9 @@ export class Thread {
 
   constructor(module: WebAssembly.Module) {
     this.#port.onMessage((message) => this.#receive(message as FromWorker));
-    this.#port.onError((error) => this.end(refusal("crashed", `A worker died, and nothing was changed: ${error.message}`)));
+    this.#port.onError((error) =>
+      this.end(refusal("crashed", `A worker died, and nothing was changed: ${error.message}`)),
+    );
     this.#post({ type: "start", module });
     this.#port.keepAlive(false);
   }
