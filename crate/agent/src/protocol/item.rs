@@ -10,7 +10,7 @@ use ts_rs::TS;
 /// What the chat shows. It is saved, and never sent to the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "most items are calls")]
+#[allow(clippy::large_enum_variant, reason = "most items are calls")]
 pub enum Item {
     Person {
         text: String,
