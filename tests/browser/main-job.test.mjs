@@ -123,7 +123,7 @@ for (const dialect of DIALECTS) {
     await page.getByText(ANSWER).first().waitFor();
     assert.match(JSON.stringify(endpoint.requests.at(-1)), /image\/jpeg/);
     const [draft] = await colorsAt(page, [DESERT]);
-    assert.ok(isGrey(draft) && !isGrey(plain), `${plain} became ${draft}`);
+    assert.ok(isGrey(draft) && plain[0] - draft[0] > 30, `${plain} became ${draft}`);
     assert.deepEqual(await contents(page), before);
 
     await reload();
