@@ -5,6 +5,7 @@ import net from "node:net";
 import { test } from "node:test";
 import { openProject } from "alidade";
 import { scriptedEndpoint } from "../support/endpoint.mjs";
+import { call, calls, scripted } from "../support/project.mjs";
 
 async function setUp(t, site, { turns, ...options } = {}) {
   const endpoint = turns && (await scriptedEndpoint({ turns }));
@@ -232,4 +233,27 @@ test("a configured SearXNG may be local, and is the only one asked", async (t) =
     requests.map(({ url }) => url),
     ["ouse", "cam"].map((q) => `http://searx.lan:8888/search?q=${q}&format=json`),
   );
+});
+
+test("a provider's own search is a separate request, after approval, that holds only the query", async (t) => {
+  const turns = [
+    calls(call("search_web", { query: "well spacing rules" })),
+    { text: "Fifty metres." },
+    { text: "Done." },
+  ];
+  const asked = [];
+  const fetch = (url, init) => {
+    asked.push(new URL(url).host);
+    return globalThis.fetch(endpoint.model.baseUrl + url.split("/v1")[1], init);
+  };
+  const model = { baseUrl: "https://api.anthropic.com/v1", apiKey: "a-test-key" };
+  const { agent, endpoint, requests } = await scripted(t, turns, { dialect: "anthropic", model, fetch });
+  const { approval } = await agent.send("What do the rules say of my wells?");
+  assert.equal(requests.length, 1);
+  assert.equal((await agent.approve(approval.id)).text, "Done.");
+  assert.deepEqual(new Set(asked), new Set(["api.anthropic.com"]));
+  assert.match(requests[1].tools[0].type, /^web_search/);
+  assert.match(JSON.stringify(requests[1].messages), /well spacing rules/);
+  assert.doesNotMatch(JSON.stringify(requests[1]), /my wells|zones/);
+  assert.match(JSON.stringify(requests[2].messages.at(-1)), /Fifty metres/);
 });

@@ -63,7 +63,13 @@ pub(crate) fn of_request(complaint: &Complaint, endpoint: &Endpoint) -> Error {
             host = host,
             model = endpoint.model()
         ),
-        300..400 | 404 | 405 => error!(
+        // A browser gives a redirect that is not followed the status 0.
+        0 | 300..400 => error!(
+            "bad_address",
+            "{host} answered with a redirect, which is not followed in case it leads the key elsewhere. Give the final address as the base URL.",
+            host = host
+        ),
+        404 | 405 => error!(
             "bad_address",
             "There is no model API at {url}. Check the base URL and the dialect in the settings.",
             url = &*crate::redact(&endpoint.address().base)

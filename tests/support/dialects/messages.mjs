@@ -15,7 +15,8 @@ export function check(body, signed, headers) {
     "Bad budget.",
   );
   demand(messages.at(-1)?.role === "user", "The conversation must end with a user message.");
-  checkTools(tools.map((tool) => [tool.name, tool.input_schema]));
+  // A tool with a type is the host's own, and has no schema.
+  checkTools(tools.filter((tool) => !tool.type).map((tool) => [tool.name, tool.input_schema]));
   const ids = new Set();
   const open = new Set();
   for (const [index, message] of messages.entries()) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { runPackage } from "../support/command.mjs";
 import { generated, root } from "../support/paths.mjs";
 import { cachedStep } from "../support/step.mjs";
+import { writeCrateNotices } from "./notices.mjs";
 
 const sources = ["package-lock.json", "tsconfig.json", "web/src", "web/generated", "web/vite.workers.mjs"];
 
@@ -14,6 +15,7 @@ export function buildLibrary() {
   const types = "web/tsconfig.types.json";
   return cachedStep("Bundling the library", { inputs: [...sources, config, types], outputs: ["dist"] }, async () => {
     await vite(config);
+    await writeCrateNotices("dist");
     await runPackage("typescript/bin/tsc", ["--project", types, "--noCheck"]);
     // tsc does not copy the declarations that it was given.
     const filter = (path) => path === generated || path.endsWith(".d.ts");
@@ -26,7 +28,7 @@ export function buildEditor() {
   return cachedStep(
     "Bundling the editor",
     { inputs, except: /^web\/editor\/dist$/, outputs: ["web/editor/dist"] },
-    () => vite(editorConfig),
+    () => vite(editorConfig).then(() => writeCrateNotices("web/editor/dist")),
   );
 }
 

@@ -5,11 +5,13 @@ use crate::host::{Host, PLANTED, send, settings};
 use alidade_agent::protocol::{Command, Item, Settings, Status, Viewpoint};
 use alidade_gis::algorithms::ALGORITHMS;
 use alidade_project::{Actor, Edit, Hash, LayerData, Project};
-use alidade_tools::{Definition, Environment, JobRequest, Outcome, Safety, Scope, Verdict, all_tools, flat_schema};
+use alidade_tools::{
+    Definition, Environment, JobRequest, Outcome, Report, Safety, Scope, Verdict, all_tools, find_tool, flat_schema,
+};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-/// These need a host with a network or an interpreter. `tests/node` holds them to the same rules.
+/// These need a host with a network or an interpreter, so here they only fail. `tests/node` runs scripts with values off.
 const NEED_A_HOST: [&str; 3] = ["search_web", "fetch_page", "run_script"];
 
 /// What might go in an argument of this name, with a wrong value among the right ones.
@@ -184,5 +186,25 @@ fn no_writing_tool_answers_done_to_a_sabotaged_result() {
             }
         }
         assert!(confirmed > 0, "no honest call to {name} was confirmed, so teach `guesses` its arguments");
+    }
+}
+
+#[test]
+fn nor_does_a_script() {
+    let mut host = Host::with_layers(settings());
+    let project = host.state().project.clone();
+    // What a script leaves that has run this one algorithm.
+    let args =
+        json!({ "algorithm": "filter", "params": { "layer": "wells", "where": "depth > 100000" }, "output": "deep" });
+    let (tool, environment) = ("run_algorithm".into(), Environment::default());
+    let job = JobRequest { tool, args, project: project.clone(), step: 99, rehearsal: false, environment };
+    let mut outcome = *host.compute(&job).unwrap();
+    outcome.report =
+        Report::default().fact("layers", json!([{ "name": "deep", "features": 2 }])).fact("files", json!([]));
+    let (script, after) = (find_tool("run_script").unwrap(), project.with(&outcome.edits).unwrap());
+    let args = json!({ "code": "", "intent": "Filter the wells." });
+    assert_eq!(script.confirm(&args, &outcome, &after), Verdict::Done);
+    for (outcome, project) in sabotaged(&outcome, &project, &after) {
+        assert_ne!(script.confirm(&args, &outcome, &project), Verdict::Done);
     }
 }
