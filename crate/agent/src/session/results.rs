@@ -132,11 +132,12 @@ impl Session {
         let content = if offer.size == Size::Guided {
             // Plain text, ending in what to do next: a very small model heeds little but the last line.
             let next = match result["status"].as_str() {
-                Some("loaded" | "error") => "Now make the call for this request",
-                _ => "Now answer, unless something is left to do of this request",
+                Some("loaded" | "error") => format!("Now make the call for this request: {}", self.run.request),
+                Some("queued") => "That worked. Now answer the person: tell them what you did.".into(),
+                _ => "Now answer the person, or go on.".into(),
             };
             let rules = skill.map(|skill| offer.attach(skill)).unwrap_or_default();
-            format!("{result}{rules}\n\n{next}: {}", self.run.request)
+            format!("{result}{rules}\n\n{next}")
         } else {
             if let Some(skill) = skill {
                 result["skill"] = skill.name.into();
