@@ -17,7 +17,8 @@ fuzz_target!(|body: &[u8]| {
         let start = |messages| {
             let endpoint = Endpoint { dialect, base_url: "localhost".into(), ..Endpoint::default() };
             let tools = vec![ToolSpec { name: "buffer".into(), description: String::new(), schema: json!({}) }];
-            Exchange::start(endpoint, learned.clone(), Prompt { system: String::new(), tools, messages }).0
+            Exchange::start(endpoint, learned.clone(), Prompt { system: String::new(), tools, messages, not_now: None })
+                .0
         };
         let whole = read(start(vec![]), status, body, body.len().max(1));
         assert_eq!(whole, read(start(vec![]), status, body, 1 + body.len() % 13));

@@ -40,7 +40,7 @@ function isGreen(color = "#000000") {
 const chosen = requests.filter((_, place) => numbers.length === 0 || numbers.includes(String(place + 1)));
 let passed = 0;
 for (const [request, holds] of chosen) {
-  const project = await openProject({ model: { dialect: "openai", baseUrl, model }, maxSteps: 6 });
+  const project = await openProject({ model: { dialect: "openai", baseUrl, model }, maxSteps: 4 });
   await project.importFiles(sampleFiles());
   const session = project[Symbol.for("alidade.session")];
   const start = performance.now();

@@ -90,7 +90,7 @@ test("a small model with no tool calls of its own is shown examples, and one ski
   assert.equal((await agent.send("Buffer the wells", { mode: "auto" })).text, "Done.");
   const offered = (request) =>
     request.response_format.json_schema.schema.anyOf.flatMap((reply) => reply.properties.tool?.enum ?? []);
-  assert.deepEqual(requests.slice(0, 2).map(offered), [["load_skill"], ["load_skill", "run_algorithm"]]);
+  assert.deepEqual(requests.map(offered), [["load_skill"], ["run_algorithm"], ["load_skill", "run_algorithm"]]);
   assert.match(requests[1].messages.at(-1).content, /"algorithm":"dissolve".*Buffer the wells$/s);
   assert.deepEqual(await names(project), ["zones", "wells", "rings"]);
 });

@@ -81,6 +81,7 @@ impl Exchange {
             (Host::Anthropic, Dialect::Messages) | (Host::OpenRouter, Dialect::Chat) | (Host::OpenAi, _)
         );
         let prompt = Prompt {
+            not_now: None,
             system: "Search the web for the user's query. Report briefly what you find, with each source's address."
                 .into(),
             tools: Vec::new(),

@@ -227,6 +227,7 @@ impl Probe {
 fn test_prompt() -> Prompt {
     let schema = r#"{"type":"object","properties":{"word":{"type":"string"}},"required":["word"]}"#;
     Prompt {
+        not_now: None,
         system: "This is a connection test.".into(),
         tools: vec![ToolSpec { name: "echo".into(), description: "Repeats a word.".into(), schema: parse(schema) }],
         messages: vec![Said::User { text: "Use the echo tool with the word \"ready\".".into(), images: Vec::new() }],

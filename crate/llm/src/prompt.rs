@@ -8,6 +8,8 @@ pub struct Prompt {
     pub system: String,
     pub tools: Vec<ToolSpec>,
     pub messages: Vec<Said>,
+    /// A tool that makes no sense in this turn. A reply that is held to a schema cannot call it; the prompt is the same.
+    pub not_now: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -28,12 +28,12 @@ When the work is done, or needs no tool: {"answer":"<what you tell the user>"}"#
 }
 
 /// The schema of a reply, for servers that can hold a model to one.
-pub(crate) fn schema(tools: &[ToolSpec]) -> Value {
+pub(crate) fn schema(tools: &[ToolSpec], not_now: Option<&str>) -> Value {
     let exactly = |properties: Value, required: &[&str]| {
         object! { "type": "object", "properties": properties, "required": required, "additionalProperties": false }
     };
     let mut replies = Vec::new();
-    for tool in tools {
+    for tool in tools.iter().filter(|tool| Some(&*tool.name) != not_now) {
         let properties = object! { "tool": object! { "enum": &[&*tool.name][..] }, "arguments": tool.schema.clone() };
         replies.push(exactly(properties, &["tool", "arguments"]));
     }

@@ -129,11 +129,8 @@ impl Offer<'_> {
         let spec = |tool: &Definition| {
             let mut schema = tool.schema();
             if tool.name == "load_skill" {
-                // A server that holds the model to the schema then leaves it no name to make up, or to repeat.
-                let names: Vec<&str> = self.skills().map(|skill| skill.name).collect();
-                let new: Vec<&str> = names.iter().copied().filter(|name| !loaded.contains(name)).collect();
-                schema["properties"]["name"]["enum"] =
-                    if self.size == Size::Guided && !new.is_empty() { new } else { names }.into();
+                // A server that holds the model to the schema then leaves it no other name to make up.
+                schema["properties"]["name"]["enum"] = self.skills().map(|skill| skill.name).collect();
             }
             ToolSpec { name: tool.name.into(), description: tool.description.into(), schema }
         };

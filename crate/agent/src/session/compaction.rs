@@ -101,6 +101,7 @@ impl Session {
         let room = (self.share_of_window(TRANSCRIPT) as usize * 3).min(transcript.len()) >> compaction.halvings;
         let text = format!("<conversation>\n{}</conversation>\n\nWrite the summary.", shorten::ends(&transcript, room));
         let prompt = Prompt {
+            not_now: None,
             system: SUMMARISE.into(),
             tools: Vec::new(),
             messages: vec![Said::User { text, images: Vec::new() }],

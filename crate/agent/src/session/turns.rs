@@ -6,7 +6,7 @@ use crate::Ticket;
 use crate::batch::Step;
 use crate::conversation::Entry;
 use crate::link::Link;
-use crate::prompt;
+use crate::prompt::{self, Size};
 use crate::protocol::{Activity, Event, Item, Tokens};
 use alidade_llm::{Action, Endpoint, Exchange, Finish, Incoming, LogEntry, Prompt, Said, Turn, Usage};
 use alidade_message::{Result, msg};
@@ -66,7 +66,11 @@ impl Session {
             return self.compact(compaction);
         }
         let messages = self.conversation.window().map(|(_, _, said)| said.clone()).collect();
-        self.start_talk(endpoint, Prompt { system, tools, messages }, Topic::Turn);
+        // Left to itself, a very small model goes on loading skills.
+        let has_just_loaded =
+            self.conversation.window().next_back().is_some_and(|(_, entry, _)| !entry.skills.is_empty());
+        let not_now = (has_just_loaded && self.offer().size == Size::Guided).then_some("load_skill");
+        self.start_talk(endpoint, Prompt { system, tools, messages, not_now }, Topic::Turn);
         Ok(())
     }
 

@@ -79,7 +79,8 @@ impl Plan<'_> {
     }
 
     fn reply_schema(&self) -> Option<Value> {
-        (self.uses_protocol() && !self.has(Quirk::NoSchema)).then(|| protocol::schema(&self.prompt.tools))
+        (self.uses_protocol() && !self.has(Quirk::NoSchema))
+            .then(|| protocol::schema(&self.prompt.tools, self.prompt.not_now))
     }
 
     fn reasons(&self) -> bool {

@@ -43,7 +43,7 @@ pub fn picture() -> Vec<Image> {
 pub fn prompt(messages: Vec<Said>) -> Prompt {
     let schema = json!({ "type": "object", "properties": { "layer": { "type": "string" } } });
     let tools = vec![ToolSpec { name: "buffer".into(), description: "Buffers a layer.".into(), schema }];
-    Prompt { system: "Be brief.".into(), tools, messages }
+    Prompt { system: "Be brief.".into(), tools, messages, not_now: None }
 }
 
 pub fn stream(events: &[Value]) -> String {
