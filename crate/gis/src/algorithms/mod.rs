@@ -6,6 +6,7 @@ mod count_points;
 mod definition;
 mod dissolve;
 mod filter;
+mod grouping;
 mod run;
 mod surface;
 

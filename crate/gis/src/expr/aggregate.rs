@@ -21,9 +21,11 @@ pub enum Summary {
     Percentile,
     Deviation,
     Joined,
+    First,
+    Mode,
 }
 
-const SUMMARIES: [(&str, Summary); 10] = [
+const SUMMARIES: [(&str, Summary); 12] = [
     ("count", Summary::Count),
     ("sum", Summary::Sum),
     ("total", Summary::Total),
@@ -34,6 +36,8 @@ const SUMMARIES: [(&str, Summary); 10] = [
     ("percentile", Summary::Percentile),
     ("stddev", Summary::Deviation),
     ("group_concat", Summary::Joined),
+    ("first", Summary::First),
+    ("mode", Summary::Mode),
 ];
 
 pub fn find(name: &str) -> Option<Summary> {
@@ -113,7 +117,7 @@ impl Binder<'_> {
             }
             Summary::Count => FieldType::Int64,
             Summary::Joined => FieldType::Text,
-            Summary::Least | Summary::Greatest => of.column_kind(),
+            Summary::Least | Summary::Greatest | Summary::First | Summary::Mode => of.column_kind(),
             _ => {
                 self.coerce(&mut of, Family::Number)?;
                 if summary == Summary::Sum && is_whole { FieldType::Int64 } else { FieldType::Float }
@@ -128,6 +132,10 @@ impl Binder<'_> {
 }
 
 impl Aggregate {
+    pub fn is_sum(&self) -> bool {
+        matches!(self.summary, Summary::Sum | Summary::Total) && !self.distinct
+    }
+
     /// A value for each group. `members` has the rows of one group after another, and `ends` says where each stops.
     pub fn of_groups(&self, rows: &Rows, members: &[usize], ends: &[usize]) -> Result<Column> {
         let input = rows.column(&self.of, &mut members.iter().copied())?;
@@ -135,7 +143,7 @@ impl Aggregate {
         for &end in ends {
             values.clear();
             values.extend((start..end).map(|row| input.get(row)).filter(|value| !value.is_null()));
-            if self.distinct || matches!(self.summary, Summary::Median | Summary::Percentile) {
+            if self.distinct || matches!(self.summary, Summary::Median | Summary::Percentile | Summary::Mode) {
                 alidade_project::sort_by(&mut values, |a, b| a.total_cmp(*b));
             }
             if self.distinct {
@@ -157,6 +165,11 @@ impl Aggregate {
             Summary::Sum => {
                 let exact: Option<i128> = all.clone().map(|value| whole(value).map(i128::from)).sum();
                 exact.and_then(|exact| exact.try_into().ok()).map_or_else(|| float(total()), int)
+            }
+            Summary::First => Cell::Plain(values[0]),
+            Summary::Mode => {
+                let runs = values.chunk_by(|a, b| a.total_cmp(*b).is_eq());
+                runs.rev().max_by_key(|run| run.len()).map_or(NULL, |run| Cell::Plain(run[0]))
             }
             Summary::Mean => float(total() / count),
             Summary::Least => all.min_by(|a, b| a.total_cmp(*b)).map_or(NULL, Cell::Plain),

@@ -2,7 +2,8 @@ use alidade_project::{Column, Value};
 use rustc_hash::FxBuildHasher;
 use std::collections::HashMap;
 
-/// Rows that are equal in some columns, in the order that each group first appears. Nulls are equal to each other.
+/// Lists of rows.
+#[derive(Default)]
 pub struct Groups {
     /// The rows of one group after another.
     pub members: Vec<usize>,
@@ -11,6 +12,24 @@ pub struct Groups {
 }
 
 impl Groups {
+    /// One group of all the rows, even if there are none.
+    pub fn one(rows: usize) -> Groups {
+        Groups { members: (0..rows).collect(), ends: vec![rows] }
+    }
+
+    /// As [`Groups::by`], in the order of the keys, null first.
+    pub fn in_order(keys: &[&Column], rows: usize) -> Groups {
+        let (found, mut sorted) = (Groups::by(keys, rows), Groups::default());
+        let mut order: Vec<usize> = (0..found.len()).collect();
+        alidade_project::sort_by(&mut order, |&a, &b| {
+            let mut orders = keys.iter().map(|key| key.get(found.get(a)[0]).total_cmp(key.get(found.get(b)[0])));
+            orders.find(|order| order.is_ne()).unwrap_or(a.cmp(&b))
+        });
+        order.into_iter().for_each(|group| sorted.push(found.get(group)));
+        sorted
+    }
+
+    /// Rows that are equal in some columns, in the order that each group first appears. Nulls are equal to each other.
     pub fn by(keys: &[&Column], rows: usize) -> Groups {
         let (mut known, mut bytes) = (HashMap::<Vec<u8>, usize, _>::with_hasher(FxBuildHasher), Vec::new());
         let (mut group_of, mut sizes) = (Vec::with_capacity(rows), Vec::new());
@@ -42,9 +61,25 @@ impl Groups {
         Groups { members, ends }
     }
 
+    pub fn push(&mut self, rows: &[usize]) {
+        self.members.extend_from_slice(rows);
+        self.ends.push(self.members.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn get(&self, group: usize) -> &[usize] {
+        &self.members[group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]]
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[usize]> {
-        let start = |group: usize| group.checked_sub(1).map_or(0, |before| self.ends[before]);
-        (0..self.ends.len()).map(move |group| &self.members[start(group)..self.ends[group]])
+        (0..self.len()).map(|group| self.get(group))
     }
 }
 

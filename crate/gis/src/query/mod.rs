@@ -1,9 +1,13 @@
 //! Filter, group, aggregate and sort over one layer.
 
+mod aggregates;
 mod groups;
+mod order;
 mod plan;
 
+pub use aggregates::Aggregates;
 pub use groups::{Frequencies, Groups};
+pub use order::{Order, Sorter};
 pub use plan::Clauses;
 
 use crate::expr::{Aggregate, Inputs, Rows, Typed};
@@ -76,7 +80,7 @@ impl Query {
         let columns =
             keys.iter().map(|key| rows.column(key, &mut chosen.iter().copied())).collect::<Result<Vec<_>>>()?;
         let mut groups = match keys {
-            [] => Groups { members: (0..chosen.len()).collect(), ends: vec![chosen.len()] },
+            [] => Groups::one(chosen.len()),
             _ => Groups::by(&columns.iter().collect::<Vec<_>>(), chosen.len()),
         };
         groups.members.iter_mut().for_each(|member| *member = chosen[*member]);

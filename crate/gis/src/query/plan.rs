@@ -50,7 +50,7 @@ impl Clauses {
 impl Planner<'_> {
     fn plan(&mut self, clauses: &mut Clauses) -> Result<Query> {
         for list in [&mut clauses.select, &mut clauses.group_by, &mut clauses.sort] {
-            *list = list.iter().flat_map(|item| self.items_in(item)).collect();
+            *list = list.iter().flat_map(|item| items_in(item, self.layer)).collect();
         }
         let first = clauses.select.first().and_then(|item| Source::new(item).ok()).unwrap_or_default();
         if let Some(rest) = first.after_distinct().filter(|_| self.layer.data.field(&first.text).is_none()) {
@@ -118,15 +118,6 @@ impl Planner<'_> {
         Ok(Query { inputs, filter, keys: grouped.then_some(keys), aggregates, having, outputs, sort })
     }
 
-    /// Several may have been written as one, and a field's bare name may need quotes.
-    fn items_in(&self, text: &str) -> Vec<String> {
-        match (self.layer.data.field(text), Source::new(text)) {
-            (Some(field), _) => vec![quoted(&field.name)],
-            (None, Ok(source)) => source.split_list(),
-            (None, Err(_)) => vec![text.into()],
-        }
-    }
-
     /// Reads `item`, or only `part` of it, which is where it starts.
     fn read(&mut self, item: &mut String, part: Option<&str>, condition: bool) -> Result<Typed> {
         let part = part.unwrap_or(item).to_owned();
@@ -172,6 +163,15 @@ impl Planner<'_> {
     }
 }
 
+/// Several may have been written as one, and a field's bare name may need quotes.
+pub(super) fn items_in(text: &str, layer: &Layer) -> Vec<String> {
+    match (layer.data.field(text), Source::new(text)) {
+        (Some(field), _) => vec![quoted(&field.name)],
+        (None, Ok(source)) => source.split_list(),
+        (None, Err(_)) => vec![text.into()],
+    }
+}
+
 fn ungrouped(term: &str) -> Error {
     error!(
         "invalid_query",
@@ -180,12 +180,12 @@ fn ungrouped(term: &str) -> Error {
     )
 }
 
-fn aggregates_in(node: &Node) -> bool {
+pub(super) fn aggregates_in(node: &Node) -> bool {
     matches!(node.op, Op::Aggregate(_)) || node.args.iter().any(aggregates_in)
 }
 
 /// Whether it has one value in each group.
-fn is_settled(node: &Node, keys: &[Typed]) -> bool {
+pub(super) fn is_settled(node: &Node, keys: &[Typed]) -> bool {
     let reads_rows = matches!(node.op, Op::Field(_) | Op::Measure(_) | Op::RowId);
     keys.iter().any(|key| key.node == *node) || (!reads_rows && node.args.iter().all(|arg| is_settled(arg, keys)))
 }
