@@ -15,6 +15,7 @@ mod locate;
 mod read;
 mod tally;
 mod text;
+pub mod wkb;
 mod wkt;
 mod write;
 

@@ -6,3 +6,4 @@ mod geojson;
 mod recognition;
 mod round_trip;
 mod support;
+mod wkb;
