@@ -1,7 +1,9 @@
 //! Longitude and latitude as a map with edges: the antimeridian and the poles.
 
 use super::overlay::{self, FillRule, OverlayRule};
+use super::space::Vector;
 use super::{Bounds, Polygons, Ring, edge, opened};
+use crate::ground::{E2, RADIUS};
 use geo::Coord;
 
 /// Degrees that are only rounding.
@@ -15,6 +17,12 @@ pub(super) const SLACK: f64 = 1e-6;
 pub fn longitude_step(difference: f64, in_ring: bool) -> f64 {
     let jumps = difference.abs() > if in_ring { 270.0 } else { 180.0 } && (difference.abs() - 360.0).abs() > SLACK;
     if jumps { short_way(difference) } else { difference }
+}
+
+/// A place on the ellipsoid, in metres from the centre of the Earth.
+pub(super) fn in_space(at: Coord) -> Vector {
+    let Vector([x, y, z]) = Vector::up(at);
+    Vector([x, y, z * (1.0 - E2)]) * (RADIUS / (1.0 - E2 * z * z).sqrt())
 }
 
 pub(super) fn short_way(difference: f64) -> f64 {

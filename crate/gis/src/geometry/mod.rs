@@ -1,13 +1,18 @@
 //! The geometry that algorithms share. All but [`buffer`] and `globe` works in the plane of one CRS.
 
+pub(crate) mod antimeridian;
 pub(crate) mod buffer;
+pub mod centre;
 mod edges;
 mod globe;
+pub mod hull;
 mod index;
 mod locate;
 mod offset;
 pub(crate) mod overlay;
 mod plane;
+pub mod ruler;
+mod space;
 pub(crate) mod valid;
 
 pub use globe::{eastward, longitude_step};
@@ -18,10 +23,10 @@ use alidade_project::{GeometryKind, Shape, Shapes};
 use geo::Coord;
 
 /// The first vertex is not repeated at the end.
-pub(crate) type Ring = Vec<Coord>;
+pub type Ring = Vec<Coord>;
 /// A shell and its holes. Once valid, the shell runs anticlockwise and the holes clockwise.
-pub(crate) type Polygon = Vec<Ring>;
-pub(crate) type Polygons = Vec<Polygon>;
+pub type Polygon = Vec<Ring>;
+pub type Polygons = Vec<Polygon>;
 
 /// Calls `visit` with each point or multi-point (0), line (1) and polygon (2) in a shape, however deep.
 pub fn visit_simple<'a>(shape: Shape<'a>, visit: &mut dyn FnMut(u8, Shape<'a>)) {
@@ -35,14 +40,14 @@ pub fn visit_simple<'a>(shape: Shape<'a>, visit: &mut dyn FnMut(u8, Shape<'a>)) 
 
 /// Geometry taken apart by dimension.
 #[derive(Default)]
-pub(crate) struct Parts {
+pub struct Parts {
     pub points: Vec<Coord>,
     pub lines: Vec<Vec<Coord>>,
     pub polygons: Polygons,
 }
 
 impl Parts {
-    /// The polygons are as they came: see [`valid::make_valid`].
+    /// The polygons are as they came: see `valid::make_valid`.
     pub fn of(shape: Shape) -> Parts {
         let mut parts = Parts::default();
         visit_simple(shape, &mut |dimension, part| match dimension {
@@ -56,6 +61,14 @@ impl Parts {
 
     pub fn is_empty(&self) -> bool {
         self.points.is_empty() && self.lines.is_empty() && self.polygons.is_empty()
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = Coord> {
+        self.points.iter().chain(self.lines.iter().chain(self.polygons.iter().flatten()).flatten()).copied()
+    }
+
+    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Coord> {
+        self.points.iter_mut().chain(self.lines.iter_mut().chain(self.polygons.iter_mut().flatten()).flatten())
     }
 
     /// Appends a row of the simplest kind that holds them, or one without geometry.
