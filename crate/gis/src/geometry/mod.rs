@@ -8,6 +8,7 @@ mod globe;
 pub mod hull;
 mod index;
 mod locate;
+pub mod near;
 mod offset;
 pub(crate) mod overlay;
 mod plane;
