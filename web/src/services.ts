@@ -5,8 +5,11 @@ import type * as html from "./on-demand/html.ts";
 import { loadAsset, loadOnDemand } from "./platform.ts";
 import { quickjsService } from "./script/interpreter.ts";
 
+/** `sent` is what the job gave to `Job::send`. */
+type Service = (request: unknown, attachments: Blob[], sent: Uint8Array) => Promise<Uint8Array>;
+
 /** Served in the worker. Any other service is the main thread's, and is refused unless the call was approved. */
-export const workerServices: Record<string, (request: unknown, attachments: Blob[]) => Promise<Uint8Array>> = {
+export const workerServices: Record<string, Service> = {
   epsg: () => loadAsset("epsg"),
   html: async (request) => (await loadOnDemand<typeof html>("html")).htmlService(request as html.HtmlNeed),
   quickjs: quickjsService,

@@ -83,7 +83,7 @@ async function meetNeeds(
 ): Promise<void> {
   for (const [place, json] of needs.entries()) {
     const need = JSON.parse(json) as Need;
-    let answer = workerServices[need.service]?.(need.request, attachments) ?? served.get(json);
+    let answer = workerServices[need.service]?.(need.request, attachments, bench.sent(place)) ?? served.get(json);
     if (answer === undefined) served.set(json, (answer = ask<Uint8Array>({ need })));
     await answer.then(
       (bytes) => bench.answer(place, bytes),

@@ -45,7 +45,7 @@ const FORMATS: [(Format, &str, &str); 16] = [
 
 /// The first bytes of files that hold no layers, or none that can be reached.
 const OTHER_SIGNATURES: [(&[u8], &str); 10] = [
-    (b"\x1f\x8b", "gzip"),
+    (b"\xfd7zXZ", "xz"),
     (b"7z\xbc\xaf", "7-Zip"),
     (b"Rar!\x1a", "RAR"),
     (b"%PDF-", "PDF"),
@@ -81,37 +81,55 @@ impl Format {
         matches!(self, Format::GeoJson | Format::GeoJsonLines | Format::Kml | Format::Kmz | Format::Gpx)
     }
 
-    /// Its media type, or an error if this build cannot write it.
-    pub fn writable(self) -> Result<&'static str> {
-        Ok(match self {
+    /// Whether one file holds several layers.
+    pub fn holds_layers(self) -> bool {
+        matches!(self, Format::GeoPackage | Format::Xlsx | Format::Kml | Format::Kmz | Format::Gpx | Format::Shapefile)
+    }
+
+    /// Of the formats that can be written.
+    fn media_type(self) -> Option<&'static str> {
+        Some(match self {
             Format::GeoJson => "application/geo+json",
             Format::GeoJsonLines => "application/x-ndjson",
             Format::Csv => "text/csv",
             Format::Tsv => "text/tab-separated-values",
             Format::Json | Format::JsonObject => "application/json",
-            _ => {
-                let error = error!("unsupported_format", "This version cannot write {format}.", format = self.name());
-                return Err(Format::offer_writable(error));
-            }
+            Format::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            Format::Shapefile => "application/zip",
+            Format::Kml => "application/vnd.google-earth.kml+xml",
+            Format::Kmz => "application/vnd.google-earth.kmz",
+            Format::Gpx => "application/gpx+xml",
+            Format::FlatGeobuf => "application/vnd.flatgeobuf",
+            Format::GeoPackage => "application/geopackage+sqlite3",
+            Format::GeoParquet | Format::Parquet => "application/vnd.apache.parquet",
+            Format::TopoJson => return None,
         })
+    }
+
+    /// Its media type, or an error if it cannot be written.
+    pub fn writable(self) -> Result<&'static str> {
+        self.media_type().ok_or_else(|| self.unwritable())
+    }
+
+    pub(crate) fn unwritable(self) -> Error {
+        Format::offer_writable(error!(
+            "unsupported_format",
+            "This version cannot write {format}.",
+            format = self.name()
+        ))
     }
 
     /// Ends an error with the formats that can be written.
     pub fn offer_writable(error: Error) -> Error {
-        let ids = FORMATS[..=Format::JsonObject as usize].iter().map(|row| row.0.id());
+        let ids = FORMATS.iter().filter(|row| row.0.media_type().is_some()).map(|row| row.0.id());
         error.then(msg!("The formats are: {formats}.", formats = list(ids)))
     }
 
     /// The binary format that `bytes` are in, `None` if they may be text, or an error for a file of another kind.
     pub(crate) fn of_bytes(bytes: &[u8]) -> Result<Option<Format>> {
-        // A zip lists its members at its end.
-        let tail = &bytes[bytes.len().saturating_sub(1 << 16)..];
-        let lists = |name: &[u8]| tail.windows(name.len()).any(|window| window.eq_ignore_ascii_case(name));
         Ok(Some(match bytes {
-            [b'P', b'K', 3, 4, ..] if lists(b"xl/workbook") => Format::Xlsx,
-            [b'P', b'K', 3, 4, ..] if lists(b".shp") || lists(b".dbf") => Format::Shapefile,
-            [b'P', b'K', 3, 4, ..] if lists(b".kml") => Format::Kmz,
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return Err(unreadable("zip")),
+            // Any other zip has been unpacked by now.
+            [b'P', b'K', 3, 4, ..] => Format::Xlsx,
             [0, 0, 0x27, 0x0a, ..] | [3, _, 1..=12, 1..=31, ..] => Format::Shapefile,
             [b'f', b'g', b'b', 0..=9, ..] => Format::FlatGeobuf,
             [b'P', b'A', b'R', b'1', 0x15, ..] => Format::Parquet,
@@ -149,9 +167,5 @@ impl Format {
 }
 
 pub(crate) fn unreadable(format: &str) -> Error {
-    error!(
-        "unsupported_format",
-        "Its content is {format}, which this version cannot open. It opens GeoJSON, TopoJSON, CSV and TSV.",
-        format = format
-    )
+    error!("unsupported_format", "Its content is {format}, which this version cannot open.", format = format)
 }

@@ -6,20 +6,25 @@
 mod cells;
 mod coordinate_fields;
 mod csv;
+mod encoding;
 mod format;
 mod geojson;
 mod growing_column;
+mod host;
 mod json;
 mod limits;
 mod locate;
 mod read;
 mod tally;
 mod text;
+mod unpack;
 pub mod wkb;
 mod wkt;
 mod write;
+pub mod zip;
 
 pub use format::Format;
+pub use host::{CrsTexts, Host, NoHost};
 pub use locate::locate;
 pub use read::{File, FileLayer, ReadOptions, peek_crs, read};
-pub use write::{WriteOptions, Written, write};
+pub use write::{NamedTable, WriteOptions, Written, write};

@@ -3,6 +3,10 @@
 use alidade_message::{Result, bail, count};
 
 const MEGABYTES: usize = 1000;
+/// Of a file, and of all that is unpacked from one.
+pub const LARGEST: u64 = MEGABYTES as u64 * 1_000_000;
+const MEMBERS: usize = 100_000;
+const ARCHIVE_DEPTH: usize = 4;
 const COLUMNS: usize = 10_000;
 const CELLS: usize = 150_000_000;
 const VERTICES: usize = 60_000_000;
@@ -12,8 +16,30 @@ pub const COLLECTION_DEPTH: usize = 32;
 pub const JSON_DEPTH: usize = 100;
 
 pub fn check_size(bytes: usize) -> Result<()> {
-    if bytes > MEGABYTES * 1_000_000 {
+    if bytes as u64 > LARGEST {
         bail!("too_large", "It is larger than {most}. Split it first.", most = count(MEGABYTES, "MB", "MB"));
+    }
+    Ok(())
+}
+
+pub fn check_unpacked(bytes: u64) -> Result<()> {
+    if bytes > LARGEST {
+        bail!("too_large", "Unpacked, it is larger than {most}. Split it first.", most = count(MEGABYTES, "MB", "MB"));
+    }
+    Ok(())
+}
+
+pub fn check_members(members: usize) -> Result<()> {
+    if members > MEMBERS {
+        bail!("too_large", "It holds more than {most}.", most = count(MEMBERS, "file", "files"));
+    }
+    Ok(())
+}
+
+/// `depth` archives are around the one that is about to be opened.
+pub fn check_archive_depth(depth: usize) -> Result<()> {
+    if depth >= ARCHIVE_DEPTH {
+        bail!("too_large", "It has archives inside archives more than {most} deep.", most = ARCHIVE_DEPTH);
     }
     Ok(())
 }

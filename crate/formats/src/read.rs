@@ -1,6 +1,7 @@
 use crate::format::unreadable;
-use crate::{Format, csv, geojson, limits, text};
-use alidade_message::{Error, Message, Result, bail, msg};
+use crate::unpack::{Part, unpack};
+use crate::{Format, Host, csv, geojson, text};
+use alidade_message::{Error, Message, Result, bail, msg, require_engine};
 use alidade_project::{Receipt, Table};
 
 #[derive(Clone, Copy)]
@@ -9,17 +10,20 @@ pub struct File<'a> {
     pub bytes: &'a [u8],
 }
 
-/// The person's answers to what a file leaves open.
+/// The person's answers to what a file leaves open, and the way to the host.
 #[derive(Clone, Copy, Default)]
-pub struct ReadOptions {
+pub struct ReadOptions<'a> {
     /// Whether 01/02/2024 is in February.
     pub day_first: Option<bool>,
     /// Whether 1,234 is a little over one.
     pub decimal_comma: Option<bool>,
+    /// Of text that does not show its own.
+    pub encoding: Option<&'a str>,
     /// Take no geometry from columns.
     pub as_table: bool,
     /// The person named a projected CRS, so x and y are wanted where there are also longitude and latitude.
     pub projected: bool,
+    pub host: &'a dyn Host,
 }
 
 /// One layer of a file. Its table says WGS84 until [`locate`](crate::locate) has settled its CRS.
@@ -47,24 +51,21 @@ impl File<'_> {
     pub fn refusal(&self, error: Error) -> Error {
         error.reworded(|cause| msg!("{file} was not imported.", file = self.name).then(cause))
     }
-
-    fn stem_and_extension(&self) -> (&str, &str) {
-        let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default().trim();
-        name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
-    }
 }
 
 /// The layers of files that came together, in their order. `progress` gets the fraction done.
 pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
-    let total = files.iter().map(|file| file.bytes.len() as f64).sum::<f64>().max(1.0);
+    let mut remarks = Vec::new();
+    let parts = unpack(files, &mut remarks)?;
+    let total = parts.iter().map(|part| part.bytes.len() as f64).sum::<f64>().max(1.0);
     let (mut layers, mut done) = (Vec::new(), 0.0);
-    for (index, file) in files.iter().enumerate() {
-        let size = file.bytes.len() as f64;
-        let own = read_one(file, options, &|part| progress((done + part * size) / total));
-        for mut layer in own.map_err(|error| file.refusal(error))? {
-            layer.file = index;
+    for part in &parts {
+        let size = part.bytes.len() as f64;
+        let own = read_one(part, options, &|share| progress((done + share * size) / total));
+        for mut layer in own.map_err(|error| part.refusal(files, error))? {
+            layer.file = part.file;
             if layer.name.is_empty() {
-                layer.name = file.stem_and_extension().0.trim().into();
+                layer.name = part.layer_name(files).into();
             }
             if layer.table.is_empty() {
                 layer.receipt.warnings.push(msg!("It has no rows."));
@@ -72,6 +73,13 @@ pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Res
             layers.push(layer);
         }
         done += size;
+    }
+    for (file, remark) in remarks {
+        layers
+            .iter_mut()
+            .find(|layer| layer.file == file)
+            .into_iter()
+            .for_each(|layer| layer.receipt.notes.push(remark.clone()));
     }
     Ok(layers)
 }
@@ -84,13 +92,12 @@ pub fn peek_crs(bytes: &[u8]) -> Option<String> {
     ends.into_iter().find_map(|end| geojson::find_crs(&String::from_utf8_lossy(end)))
 }
 
-fn read_one(file: &File, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
-    limits::check_size(file.bytes.len())?;
-    if let Some(format) = Format::of_bytes(file.bytes)? {
-        return Err(unreadable(format.name()));
+fn read_one(part: &Part, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
+    if let Some(format) = Format::of_bytes(&part.bytes)? {
+        return read_binary(format, &part.bytes, options, progress);
     }
     let mut warnings = Vec::new();
-    let text = text::decode(file.bytes, &mut warnings)?;
+    let text = text::decode(&part.bytes, options.encoding, &mut warnings)?;
     let text = text::unfenced(&text);
     if text.trim_start().is_empty() {
         bail!("invalid_file", "It is empty.");
@@ -99,7 +106,7 @@ fn read_one(file: &File, options: ReadOptions, progress: &dyn Fn(f64)) -> Result
         Format::GeoJson => geojson::read(text, options, progress)?,
         Format::Csv => {
             // Any text is a table of one column, even a server's "Not found". The name says if one was meant.
-            let named = Format::named(file.stem_and_extension().1);
+            let named = Format::named(part.extension());
             let layer = csv::read(text, options, progress);
             let is_table = layer.as_ref().is_ok_and(|layer| layer.table.fields.len() > 1 && !layer.table.is_empty());
             match named.filter(|_| !is_table) {
@@ -108,10 +115,25 @@ fn read_one(file: &File, options: ReadOptions, progress: &dyn Fn(f64)) -> Result
                 Some(format) => bail!("invalid_file", "It holds plain text, not {format}.", format = format.name()),
             }
         }
-        format => return Err(unreadable(format.name())),
+        format => read_markup(format, text, options, progress)?,
     };
     if let Some(first) = layers.first_mut() {
         first.receipt.warnings.append(&mut warnings);
     }
     Ok(layers)
+}
+
+fn read_binary(
+    format: Format,
+    _bytes: &[u8],
+    _options: ReadOptions,
+    _progress: &dyn Fn(f64),
+) -> Result<Vec<FileLayer>> {
+    require_engine!();
+    Err(unreadable(format.name()))
+}
+
+fn read_markup(format: Format, _text: &str, _options: ReadOptions, _progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
+    require_engine!();
+    Err(unreadable(format.name()))
 }

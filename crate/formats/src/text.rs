@@ -1,22 +1,18 @@
 //! Bytes into text.
 
-use alidade_message::{Message, Result, bail, msg};
+use crate::encoding::Charset;
+use alidade_message::{Message, Result, bail, msg, require_engine};
 use std::borrow::Cow;
 
-/// UTF-8, or UTF-16 behind its byte-order mark, or else Windows-1252 with a warning.
-pub fn decode<'a>(bytes: &'a [u8], warnings: &mut Vec<Message>) -> Result<Cow<'a, str>> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
-                warnings.push(msg!(
-                    "The text is not UTF-8, so it was read as Windows-1252. If letters look wrong, save it as UTF-8."
-                ));
-                yore::code_pages::CP1252.decode(bytes)
-            })
+/// UTF-8 if the bytes are that, else what a byte-order mark or an XML declaration says, else a guess, with a warning.
+/// `chosen` goes before all but the mark.
+pub fn decode<'a>(bytes: &'a [u8], chosen: Option<&str>, warnings: &mut Vec<Message>) -> Result<Cow<'a, str>> {
+    let unmarked = bytes.strip_prefix(b"\xef\xbb\xbf");
+    let text = match str::from_utf8(unmarked.unwrap_or(bytes)) {
+        Ok(text) if unmarked.is_some() || (chosen.is_none() && !bytes.iter().take(2).any(|&byte| byte == 0)) => {
+            text.into()
         }
+        _ => decode_other(bytes, chosen, warnings)?,
     };
     let head = &text.as_bytes()[..text.len().min(4096)];
     if head.iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count() > 1 + head.len() / 20 {
@@ -25,8 +21,45 @@ pub fn decode<'a>(bytes: &'a [u8], warnings: &mut Vec<Message>) -> Result<Cow<'a
     Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+fn decode_other<'a>(bytes: &'a [u8], chosen: Option<&str>, warnings: &mut Vec<Message>) -> Result<Cow<'a, str>> {
+    require_engine!();
+    let (mark, bytes) =
+        encoding_rs::Encoding::for_bom(bytes).map_or((None, bytes), |(mark, size)| (Some(mark), &bytes[size..]));
+    let charset = match (mark, chosen, bytes) {
+        (Some(mark), ..) if mark != encoding_rs::UTF_8 => Charset::Web(mark),
+        (_, Some(chosen), _) => Charset::chosen(chosen)?,
+        (_, _, [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..]) => Charset::Web(encoding_rs::UTF_16LE),
+        (_, _, [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..]) => Charset::Web(encoding_rs::UTF_16BE),
+        _ => declared_in_xml(bytes).unwrap_or_else(|| {
+            let guess = Charset::guess(bytes.split(|&byte| byte == b'\n'));
+            warnings.push(assumed(guess));
+            guess
+        }),
+    };
+    let text = charset.decode(bytes);
+    if text.contains('\u{fffd}') {
+        warnings.push(garbled(charset));
+    }
+    Ok(text)
+}
+
+pub fn assumed(charset: Charset) -> Message {
+    msg!(
+        "The text is not UTF-8, so it was read as {encoding}. If letters look wrong, say which encoding it has.",
+        encoding = charset.name()
+    )
+}
+
+pub fn garbled(charset: Charset) -> Message {
+    msg!("Some bytes are not letters in {encoding}, and were replaced with �.", encoding = charset.name())
+}
+
+/// Unless it is Unicode, which these bytes have been found not to be.
+fn declared_in_xml(bytes: &[u8]) -> Option<Charset> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    let declaration = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?.0;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Charset::named(label).filter(|charset| !charset.name().starts_with("UTF"))
 }
 
 /// What is inside the Markdown code fence that text copied from a chat comes in.

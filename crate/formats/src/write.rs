@@ -1,12 +1,19 @@
 use crate::tally::Tally;
-use crate::{Format, csv, geojson};
-use alidade_message::{Result, list, msg};
+use crate::{Format, Host, csv, geojson};
+use alidade_message::{Result, bail, list, msg, require_engine};
 use alidade_project::{FieldType, Receipt, Table};
 
+#[derive(Clone, Copy)]
+pub struct NamedTable<'a> {
+    pub name: &'a str,
+    pub table: &'a Table,
+}
+
 #[derive(Clone, Copy, Default)]
-pub struct WriteOptions {
+pub struct WriteOptions<'a> {
     /// In a table, write even points as WKT.
     pub wkt: bool,
+    pub host: &'a dyn Host,
 }
 
 pub struct Written {
@@ -16,20 +23,45 @@ pub struct Written {
     pub receipt: Receipt,
 }
 
-/// A file of `table`, in the table's own CRS and order.
-pub fn write(format: Format, table: &Table, options: WriteOptions, progress: &dyn Fn(f64)) -> Result<Written> {
+/// A file of one or more layers, each in its own CRS and order.
+pub fn write(format: Format, layers: &[NamedTable], options: WriteOptions, progress: &dyn Fn(f64)) -> Result<Written> {
     let media_type = format.writable()?;
-    let mut receipt = Receipt { rows_out: Some(table.len()), ..Receipt::default() };
+    if layers.is_empty() || (layers.len() > 1 && !format.holds_layers()) {
+        bail!("invalid_arguments", "A {format} file holds one layer.", format = format.name());
+    }
+    let mut receipt =
+        Receipt { rows_out: Some(layers.iter().map(|layer| layer.table.len()).sum()), ..Receipt::default() };
+    let table = layers[0].table;
     let bytes = match format {
         Format::Csv => csv::write(table, b',', options, &mut receipt, progress)?,
         Format::Tsv => csv::write(table, b'\t', options, &mut receipt, progress)?,
-        _ => geojson::write(format, table, &mut receipt, progress)?,
+        Format::GeoJson | Format::GeoJsonLines | Format::Json | Format::JsonObject => {
+            geojson::write(format, table, &mut receipt, progress)?
+        }
+        _ => {
+            let bytes = write_in_engine(format, layers, options, &mut receipt, progress)?;
+            layers.iter().for_each(|layer| report_members(format, layer.table, &mut receipt));
+            return Ok(Written { bytes, media_type, receipt });
+        }
     };
     report_losses(format, table, &mut receipt);
+    report_members(format, table, &mut receipt);
     Ok(Written { bytes, media_type, receipt })
 }
 
-/// What no text format holds.
+/// Each of these writers reports its own losses.
+fn write_in_engine(
+    format: Format,
+    _layers: &[NamedTable],
+    _options: WriteOptions,
+    _receipt: &mut Receipt,
+    _progress: &dyn Fn(f64),
+) -> Result<Vec<u8>> {
+    require_engine!();
+    Err(format.unwritable())
+}
+
+/// What neither JSON nor CSV holds.
 fn report_losses(format: Format, table: &Table, receipt: &mut Receipt) {
     let (mut infinite, mut timed) = (Tally::default(), Tally::default());
     let floats: Vec<_> = table.fields.iter().filter(|field| field.kind() == FieldType::Float).collect();
@@ -47,6 +79,9 @@ fn report_losses(format: Format, table: &Table, receipt: &mut Receipt) {
     if matches!(format, Format::Json | Format::JsonObject) && table.geometry.is_some() {
         receipt.warnings.push(msg!("Plain JSON holds no geometry, so it was left out."));
     }
+}
+
+fn report_members(format: Format, table: &Table, receipt: &mut Receipt) {
     if format != Format::GeoJson && table.members.keys().any(|name| name != "name") {
         receipt.notes.push(msg!(
             "{format} has no place for what the layer says of itself: {members}.",

@@ -58,6 +58,9 @@ pub struct Need {
     pub service: String,
     #[ts(type = "unknown")]
     pub request: Value,
+    /// What goes with the request to a service in the worker.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
 }
 
 pub enum Attempt {
@@ -136,12 +139,17 @@ impl Job<'_> {
 
     /// Asks the host. `web/src/services.ts` has the services.
     pub fn ask(&mut self, service: &str, request: Value) -> Result<Rc<Vec<u8>>> {
-        let need = Need { service: service.into(), request };
-        if let Some((_, answer)) = self.answers.iter().find(|(asked, _)| *asked == need) {
+        self.send(service, request, &[])
+    }
+
+    /// Like [`Job::ask`], with bytes for the service to work on.
+    pub fn send(&mut self, service: &str, request: Value, bytes: &[u8]) -> Result<Rc<Vec<u8>>> {
+        let is_this = |need: &Need| need.service == service && need.request == request && need.bytes == bytes;
+        if let Some((_, answer)) = self.answers.iter().find(|(asked, _)| is_this(asked)) {
             return answer.clone();
         }
-        if !self.needs.contains(&need) {
-            self.needs.push(need);
+        if !self.needs.iter().any(is_this) {
+            self.needs.push(Need { service: service.into(), request, bytes: bytes.into() });
         }
         Err(error!("not_yet", "The job is waiting for {service}.", service = service))
     }

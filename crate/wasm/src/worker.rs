@@ -59,7 +59,11 @@ impl Worker {
         self.bench.chunks.receive(hash, bytes).map_err(|error| to_json(&error))
     }
 
-    /// Answers one of the last attempt's needs, by its place among them.
+    /// The bytes that go with one of the last attempt's needs, by its place among them.
+    pub fn sent(&self, need: usize) -> Uint8Array {
+        self.needs[need].bytes.as_slice().into()
+    }
+
     pub fn answer(&mut self, need: usize, bytes: Vec<u8>) {
         self.bench.answer(self.needs[need].clone(), Ok(bytes));
     }

@@ -16,14 +16,8 @@ fn content_decides_over_the_name() {
 
 #[test]
 fn a_format_that_cannot_be_read_is_named() {
-    let files: [(&[u8], &str); 10] = [
-        (b"PK\x03\x04 roads.SHP", "Shapefile"),
-        (b"PK\x03\x04 xl/workbook.xml", "XLSX"),
-        (b"PK\x03\x04 doc.kml", "KMZ"),
-        (b"SQLite format 3\0", "GeoPackage"),
-        (b"fgb\x03fgb\0", "FlatGeobuf"),
+    let files: [(&[u8], &str); 4] = [
         (b"\x1f\x8b\x08", "gzip"),
-        (b"<?xml version=\"1.0\"?><gpx>", "GPX"),
         (b"<!DOCTYPE html>", "HTML"),
         (b"\0\x01\x02\x03\x04", "not text"),
         (b" \n", "empty"),

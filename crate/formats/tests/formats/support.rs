@@ -1,4 +1,4 @@
-use alidade_formats::{File, FileLayer, Format, ReadOptions, WriteOptions, locate, read, write};
+use alidade_formats::{File, FileLayer, Format, NamedTable, ReadOptions, WriteOptions, locate, read, write};
 use alidade_message::Result;
 use alidade_project::{Crs, Table};
 use serde_json::Value;
@@ -34,7 +34,10 @@ pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub fn written(format: Format, table: &Table) -> String {
-    String::from_utf8(write(format, table, WriteOptions::default(), &|_| {}).unwrap().bytes).unwrap()
+    String::from_utf8(
+        write(format, &[NamedTable { name: "layer", table }], WriteOptions::default(), &|_| {}).unwrap().bytes,
+    )
+    .unwrap()
 }
 
 /// A field's type, then its values.
@@ -49,7 +52,14 @@ pub fn names(layer: &FileLayer) -> Vec<&str> {
 
 pub fn wkt(layer: &FileLayer) -> Vec<String> {
     let table = Table { fields: Vec::new(), ..layer.table.clone() };
-    let bytes = write(Format::Csv, &table, WriteOptions { wkt: true }, &|_| {}).unwrap().bytes;
+    let bytes = write(
+        Format::Csv,
+        &[NamedTable { name: "layer", table: &table }],
+        WriteOptions { wkt: true, ..WriteOptions::default() },
+        &|_| {},
+    )
+    .unwrap()
+    .bytes;
     String::from_utf8(bytes).unwrap().lines().skip(1).map(|line| line.trim_matches('"').into()).collect()
 }
 

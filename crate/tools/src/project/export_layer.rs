@@ -1,6 +1,7 @@
 use super::file_name::safe_file_name;
+use super::host::JobHost;
 use crate::{Environment, Job, Outcome, Report, Runs, Safety, Scope, Tool};
-use alidade_formats::{Format, WriteOptions, Written, write};
+use alidade_formats::{Format, NamedTable, WriteOptions, Written, write};
 use alidade_gis::crs::{Transform, caveat};
 use alidade_message::{Message, Result, bail, count, error, msg};
 use alidade_project::{Crs, Layer, Project, Select, Table};
@@ -144,8 +145,9 @@ impl Args {
                 _ => table.members.insert(name.clone(), value.clone()),
             };
         }
-        let mut written =
-            write(format, &table, WriteOptions { wkt: self.geometry == Some(GeometryAs::Wkt) }, job.progress)?;
+        let progress = job.progress;
+        let options = WriteOptions { wkt: self.geometry == Some(GeometryAs::Wkt), host: &JobHost::new(job) };
+        let mut written = write(format, &[NamedTable { name: &layer.name, table: &table }], options, progress)?;
         written.receipt.rows_in = Some(layer.data.rows);
         written.receipt.warnings.append(&mut caveats);
         Ok(written)

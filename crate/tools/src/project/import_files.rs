@@ -1,3 +1,4 @@
+use super::host::JobHost;
 use crate::{Job, Outcome, Report, Safety, Scope, Tool};
 use alidade_formats::{File, ReadOptions, locate, peek_crs, read};
 use alidade_gis::crs::caveat;
@@ -23,6 +24,8 @@ pub struct Args {
     /// Answers `ambiguous_dates`.
     day_first: Option<bool>,
     decimal_comma: Option<bool>,
+    /// Of text that is not UTF-8, such as windows-1250.
+    encoding: Option<String>,
     /// Take no geometry from columns.
     as_table: Option<bool>,
     /// One for each file.
@@ -51,13 +54,16 @@ impl Tool for ImportFiles {
             bail!("not_yet", "The job is waiting for {service}.", service = "epsg");
         }
 
+        let progress = job.progress;
         let options = ReadOptions {
             day_first: args.day_first,
             decimal_comma: args.decimal_comma,
+            encoding: args.encoding.as_deref(),
+            host: &JobHost::new(job),
             as_table: args.as_table == Some(true),
             projected: crs.as_ref().is_some_and(|crs| !crs.is_geographic()),
         };
-        let mut layers = read(&files, options, &|done| (job.progress)(done * READING))?;
+        let mut layers = read(&files, options, &|done| progress(done * READING))?;
         locate(&mut layers, &files, crs.as_ref(), args.swap_axes, &mut |text| job.crs(text))?;
 
         let (mut receipt, mut names, mut rows) = (Receipt::default(), Vec::new(), 0);

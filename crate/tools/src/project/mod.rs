@@ -2,6 +2,7 @@
 
 mod export_layer;
 pub(crate) mod file_name;
+mod host;
 mod import_files;
 
 use crate::Definition;

@@ -1,7 +1,7 @@
 //! Layers into a script, as pages of GeoJSON.
 
 use super::calls::{Calls, tampered};
-use alidade_formats::{Format, WriteOptions, write};
+use alidade_formats::{Format, NamedTable, WriteOptions, write};
 use alidade_gis::crs::{Transform, caveat};
 use alidade_message::Result;
 use alidade_project::{Crs, Layer, Select, Table};
@@ -59,7 +59,8 @@ impl Calls<'_, '_> {
         let mut page = table.take(&rows);
         // The script knows which CRS it asked for, and the writer can name only some.
         page.geometry.iter_mut().for_each(|(_, crs)| *crs = Crs::wgs84());
-        let written = write(Format::GeoJson, &page, WriteOptions::default(), &|_| {})?;
+        let written =
+            write(Format::GeoJson, &[NamedTable { name: &name, table: &page }], WriteOptions::default(), &|_| {})?;
         self.warn(&name, written.receipt.warnings);
         Ok(String::from_utf8(written.bytes).expect("GeoJSON is UTF-8"))
     }

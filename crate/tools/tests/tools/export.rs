@@ -74,8 +74,8 @@ fn a_refusal_says_what_exists() {
     let mut bench = with_towns();
     let mut refusal = |args| bench.call("export_layer", args).unwrap_err().to_string();
     assert_eq!(
-        refusal(json!({ "layer": "towns", "file_name": "a.gpkg" })),
-        "This version cannot write GeoPackage. The formats are: geojson, ndjson, csv, tsv, json, json_object."
+        refusal(json!({ "layer": "towns", "file_name": "a.topojson" })),
+        "This version cannot write TopoJSON. The formats are: geojson, ndjson, csv, tsv, json, json_object, xlsx, shapefile, kml, kmz, gpx, flatgeobuf, gpkg, geoparquet, parquet."
     );
     let by_size = json!({ "layer": "towns", "file_name": "a.csv", "order_by": ["size desc"] });
     assert!(refusal(by_size).ends_with("no field \"size\". Its fields are: name, people, lon, lat."));

@@ -12,7 +12,7 @@ const EPSG_TABLE: &str = "28992\tAmersfoort / RD New\t+proj=sterea +lat_0=52.156
 
 impl Bench {
     pub fn import(&mut self, files: &[(&str, &[u8])], mut args: Value) -> Result<Outcome> {
-        let need = |service: &str, request| Need { service: service.into(), request };
+        let need = |service: &str, request| Need { service: service.into(), request, bytes: Vec::new() };
         self.services = vec![(need("epsg", Value::Null), EPSG_TABLE.into())];
         self.services.extend(files.iter().enumerate().map(|(at, file)| (need("file", at.into()), file.1.to_vec())));
         args["names"] = files.iter().map(|file| file.0).collect();

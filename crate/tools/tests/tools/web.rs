@@ -75,7 +75,7 @@ fn the_model_endpoint_is_refused_on_any_port_and_path() {
 fn serving(url: &str, answer: Value) -> Bench {
     let mut bench = Bench::default();
     let request = json!({ "url": url, "route": "public", "modelUrl": null });
-    bench.services.push((Need { service: "http".into(), request }, answer.to_string().into_bytes()));
+    bench.services.push((Need { service: "http".into(), request, bytes: Vec::new() }, answer.to_string().into_bytes()));
     bench
 }
 

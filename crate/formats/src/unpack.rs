@@ -1,0 +1,162 @@
+//! The files inside zips and gzips, as if they had been dropped together.
+
+use crate::zip::{Member, Zip, gunzip};
+use crate::{File, Format, limits};
+use alidade_message::{Arg, Error, Message, Result, bail, list, msg, require_engine};
+use std::borrow::Cow;
+
+/// A file that is no archive.
+pub struct Part<'a> {
+    /// Which of the given files it is, or is inside.
+    pub file: usize,
+    /// Behind the archives and folders that it is in.
+    pub path: String,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl Part<'_> {
+    pub fn extension(&self) -> &str {
+        stem_and_extension(&self.path).1
+    }
+
+    pub fn layer_name<'a>(&'a self, files: &[File<'a>]) -> &'a str {
+        // Nearly every KMZ calls its content this.
+        let path = if self.path.ends_with("/doc.kml") { files[self.file].name } else { &self.path };
+        stem_and_extension(path).0.trim()
+    }
+
+    pub fn refusal(&self, files: &[File], error: Error) -> Error {
+        let file = files[self.file];
+        match self.path.strip_prefix(file.name).and_then(|path| path.strip_prefix('/')) {
+            Some(name) => file.refusal(error.reworded(|cause| File { name, bytes: &[] }.says(cause))),
+            None => file.refusal(error),
+        }
+    }
+}
+
+pub fn stem_and_extension(path: &str) -> (&str, &str) {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default().trim();
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+/// `remarks` gets what was left out, each with the index of its file.
+pub fn unpack<'a>(files: &[File<'a>], remarks: &mut Vec<(usize, Message)>) -> Result<Vec<Part<'a>>> {
+    let mut parts = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let part = Part { file: index, path: file.name.into(), bytes: file.bytes.into() };
+        let mut unpacking = Unpacking { parts: &mut parts, left_out: Vec::new(), bytes: 0 };
+        limits::check_size(file.bytes.len())
+            .and_then(|()| unpacking.add(part, 0))
+            .map_err(|error| file.refusal(error))?;
+        if !unpacking.left_out.is_empty() {
+            remarks.push((index, msg!("These were not opened: {files}.", files = some_of(&unpacking.left_out))));
+        }
+    }
+    Ok(parts)
+}
+
+/// Of one given file.
+struct Unpacking<'a, 'b> {
+    parts: &'b mut Vec<Part<'a>>,
+    left_out: Vec<String>,
+    /// Unpacked so far.
+    bytes: u64,
+}
+
+impl<'a> Unpacking<'a, '_> {
+    fn add(&mut self, part: Part<'a>, depth: usize) -> Result<()> {
+        match *part.bytes {
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => self.add_zip(part, depth),
+            [0x1f, 0x8b, ..] => self.add_gzip(part, depth),
+            _ => {
+                self.parts.push(part);
+                Ok(())
+            }
+        }
+    }
+
+    fn add_gzip(&mut self, part: Part<'a>, depth: usize) -> Result<()> {
+        require_engine!();
+        limits::check_archive_depth(depth)?;
+        let bytes = gunzip(&part.bytes)?;
+        self.count(bytes.len() as u64)?;
+        if bytes.get(257..262) == Some(b"ustar") {
+            bail!("unsupported_format", "It is a tar archive in a gzip, not a zip. Unpack it first.");
+        }
+        let is_named = ["gz", "gzip"].iter().any(|end| part.extension().eq_ignore_ascii_case(end));
+        let path = part.path.trim_end().rsplit_once('.').filter(|_| is_named).map_or(&*part.path, |(path, _)| path);
+        self.add(Part { file: part.file, path: path.into(), bytes: bytes.into() }, depth + 1)
+    }
+
+    fn add_zip(&mut self, part: Part<'a>, depth: usize) -> Result<()> {
+        require_engine!();
+        limits::check_archive_depth(depth)?;
+        let zip = Zip::open(&part.bytes)?;
+        if zip.members.iter().any(|member| member.path.to_ascii_lowercase().starts_with("xl/workbook")) {
+            self.parts.push(part);
+            return Ok(());
+        }
+        if zip.find("mimetype").is_some() && zip.find("content.xml").is_some() {
+            bail!("unsupported_format", "It is an OpenDocument file. Save it as XLSX or CSV.");
+        }
+        let best = zip.members.iter().map(Promise::of).max().unwrap_or(Promise::None).max(Promise::Maybe);
+        let (wanted, others): (Vec<_>, Vec<_>) = zip.members.iter().partition(|member| Promise::of(member) >= best);
+        let others: Vec<_> = others.into_iter().map(|member| member.path.clone()).collect();
+        match (wanted.is_empty(), others.is_empty()) {
+            (true, true) => bail!("invalid_file", "The zip is empty."),
+            (true, false) => {
+                bail!(
+                    "unsupported_format",
+                    "Nothing in the zip can be opened. It holds: {files}.",
+                    files = some_of(&others)
+                )
+            }
+            _ => self.left_out.extend(others.into_iter().filter(|path| !is_side_file(path))),
+        }
+        wanted.iter().try_for_each(|member| self.count(member.size))?;
+        for member in wanted {
+            let path = format!("{}/{}", part.path, member.path);
+            self.add(Part { file: part.file, path, bytes: zip.unpack(member)?.into() }, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, bytes: u64) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        limits::check_unpacked(self.bytes)
+    }
+}
+
+/// Whether a name says that a file holds layers. A text is opened only when nothing better is there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Promise {
+    None,
+    Maybe,
+    Layers,
+}
+
+impl Promise {
+    fn of(member: &Member) -> Promise {
+        let path = member.path.to_ascii_lowercase();
+        let (stem, extension) = stem_and_extension(&path);
+        let is_about = ["readme", "read_me", "licence", "license", "metadata", "datapackage", "copyright"];
+        match extension {
+            "json" | "txt" | "" if is_about.iter().any(|word| stem.contains(word)) => Promise::None,
+            "txt" | "dat" | "" => Promise::Maybe,
+            "gz" | "cst" => Promise::Layers,
+            _ if Format::named(extension).is_some() => Promise::Layers,
+            _ => Promise::None,
+        }
+    }
+}
+
+/// Indexes and icons, which nobody expects to be opened.
+fn is_side_file(path: &str) -> bool {
+    let extension = stem_and_extension(path).1.to_ascii_lowercase();
+    ["sbn", "sbx", "qix", "fix", "qpj", "qmd", "atx", "ain", "aih", "ixs", "mxs", "xml", "xsl", "png"]
+        .contains(&&*extension)
+}
+
+fn some_of(paths: &[String]) -> Arg {
+    list(paths.iter().map(String::as_str).take(10).chain((paths.len() > 10).then_some("…")))
+}
