@@ -1,4 +1,4 @@
-//! Compiles in every `skills/<name>/SKILL.md`.
+//! Compiles in every `skills/<name>/SKILL.md`, and the catalogue if the build has made one.
 
 use std::{env, fs, path::Path};
 
@@ -9,6 +9,17 @@ fn main() {
     let mut files: Vec<_> = entries.flatten().map(|entry| entry.path().join("SKILL.md")).collect();
     files.sort();
     let texts: Vec<String> = files.iter().flat_map(fs::read_to_string).map(|text| text.replace("\r\n", "\n")).collect();
-    let out = Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("skills.rs");
-    fs::write(out, format!("&{texts:?}")).expect("the build folder is writable");
+    write("skills.rs", &format!("&{texts:?}"));
+
+    println!("cargo::rerun-if-env-changed=ALIDADE_CATALOGUE");
+    let catalogue = env::var("ALIDADE_CATALOGUE").map(|path| {
+        println!("cargo::rerun-if-changed={path}");
+        fs::read_to_string(path).expect("ALIDADE_CATALOGUE names a file")
+    });
+    write("catalogue.txt", &catalogue.unwrap_or_default());
+}
+
+fn write(name: &str, text: &str) {
+    let path = Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join(name);
+    fs::write(path, text).expect("the build folder is writable");
 }

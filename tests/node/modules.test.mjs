@@ -7,17 +7,18 @@ import process from "node:process";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../web/scripts/support/paths.mjs";
+import { scriptedEndpoint } from "../support/endpoint.mjs";
 import { features, geojson, square, wellsAndZones } from "../support/project.mjs";
 
 const skip = process.env.ALIDADE_PROFILE === "quick" && "the quick profile has one module";
 
-async function open(t, { engine }) {
+async function open(t, { engine, model }) {
   const folder = mkdtempSync(join(tmpdir(), "alidade-modules-"));
   cpSync(join(root, "dist"), folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), `{ "type": "module" }`);
   const [present, absent] = [join(folder, "engine.wasm"), join(folder, "absent")];
   if (!engine) renameSync(present, absent);
-  const project = await (await import(pathToFileURL(join(folder, "index.js")))).openProject();
+  const project = await (await import(pathToFileURL(join(folder, "index.js")))).openProject({ model });
   t.after(() => project.close().then(() => rmSync(folder, { recursive: true })));
   return { project, restoreEngine: () => renameSync(absent, present) };
 }
@@ -91,6 +92,24 @@ test("without the engine, a job that is merely big runs in the core", async (t) 
     output: "even",
   });
   assert.equal((await project.layers()).find(({ name }) => name === "even").features, 25_001);
+});
+
+test("a call that only the engine can prepare waits for it, and is refused without it", { skip }, async (t) => {
+  const script = { code: `runAlgorithm("filter", { layer: "wells", where: "true" }, "all")`, intent: "Copy the wells." };
+  const call = { calls: [{ name: "run_script", args: script }] };
+  const endpoint = await scriptedEndpoint({ turns: [call, { text: "No." }, call, { text: "Queued." }] });
+  t.after(() => endpoint.close());
+  const { project, restoreEngine } = await open(t, { engine: false, model: endpoint.model });
+  await project.importFiles(wellsAndZones());
+  await assert.rejects(project.call("run_script", script), { kind: "no_engine" });
+  assert.equal((await project.agent.send("Copy the wells")).status, "done");
+  assert.match(JSON.stringify(endpoint.requests[1]), /engine\.wasm, which could not be loaded/);
+
+  restoreEngine();
+  const { batch } = await project.agent.send("Try again");
+  assert.equal((await project.agent.apply({ confirm: [batch[0].id] })).status, "done");
+  assert.equal(endpoint.requests.length, 4, "The engine confirmed the step, so the model was not asked to check it");
+  assert.ok((await project.layers()).some(({ name }) => name === "all"));
 });
 
 test("a job that needs the engine says so while it is absent, and runs once it is there", { skip }, async (t) => {

@@ -1,9 +1,11 @@
 import { type Bindings, type Host, instantiate } from "../generated/core.js";
+import * as engine from "../generated/engine.js";
 import type { Event, Need } from "../generated/protocol.ts";
 import type { AlidadeError } from "./api.ts";
 import type { AttachedMap } from "./contract.ts";
 import { crash, fromThrown, refusal } from "./errors.ts";
 import { base64 } from "./pictures.ts";
+import { loadEngine } from "./platform.ts";
 import type { Store } from "./store.ts";
 import type { Named } from "./threads/messages.ts";
 import type { Threads } from "./threads/pool.ts";
@@ -35,6 +37,8 @@ export class Instance {
   readonly #tickets = new Map<number, AbortController>();
   #bindings!: Bindings;
   #host!: Host;
+  /** Prepares the calls that the core cannot. Jobs still run in workers. */
+  #engine: engine.Bindings | undefined;
 
   private constructor(around: Surroundings) {
     this.#around = around;
@@ -86,7 +90,7 @@ export class Instance {
     try {
       return call(this.#host);
     } catch (thrown) {
-      const error = crash(thrown, this.#bindings.panicMessage);
+      const error = crash(thrown, () => this.#engine?.panicMessage() || this.#bindings.panicMessage());
       this.end();
       this.#around.onTrap(error);
       return undefined;
@@ -107,6 +111,8 @@ export class Instance {
       runJob: (ticket: number, job: string, request: number | undefined, network: boolean) =>
         void this.#runJob(ticket, job, request === undefined ? [] : this.#around.attachments(request), network),
       renderMap: (ticket: number, bbox: Float64Array | undefined) => void this.#renderMap(ticket, bbox),
+      startEngine: (ticket: number) => void this.#startEngine(ticket),
+      refer: (question: string) => this.#engine?.answerReferral(question),
       cancel: (ticket: number) => this.#close(ticket),
     };
   }
@@ -152,6 +158,16 @@ export class Instance {
       });
     } catch (thrown) {
       this.#finish(ticket, (host) => host.jobFailed(ticket, thrown));
+    }
+  }
+
+  async #startEngine(ticket: number): Promise<void> {
+    this.#open(ticket);
+    try {
+      this.#engine ??= await engine.instantiate(await loadEngine());
+      this.#finish(ticket, (host) => host.engineStarted(ticket));
+    } catch (thrown) {
+      this.#finish(ticket, (host) => host.engineFailed(ticket, thrown));
     }
   }
 

@@ -1,6 +1,7 @@
 // The only file that tells Node from a browser. Importing it does nothing, so it is safe in server-side rendering.
 
 import type { TransferListItem } from "node:worker_threads";
+import { refusal } from "./errors.ts";
 import { files } from "./files.ts";
 
 /** One end of the channel between the main thread and a worker. Messages wait until `onMessage` is called. */
@@ -26,6 +27,15 @@ export function loadModule(name: "core" | "engine"): Promise<WebAssembly.Module>
     compiled[name] = undefined;
     throw error;
   }));
+}
+
+export function loadEngine(): Promise<WebAssembly.Module> {
+  return loadModule("engine").catch((error: Error) => {
+    throw refusal(
+      "no_engine",
+      `This needs engine.wasm, which could not be loaded. Nothing was changed: ${error.message}`,
+    );
+  });
 }
 
 /** The script interpreter's module. */

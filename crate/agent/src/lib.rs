@@ -34,6 +34,7 @@ pub enum Input {
     JobProgress(Ticket, f64),
     JobDone(Ticket, Result<Box<Outcome>>),
     Picture(Ticket, Result<Image>),
+    EngineLinked(Ticket, Result<()>),
     /// Once for each [`Effect::Store`], in order.
     Stored(Result<()>),
 }
@@ -59,6 +60,8 @@ pub enum Effect {
         network: bool,
     },
     RenderMap(Ticket, Option<[f64; 4]>),
+    /// Start an engine on this thread, and give it to [`alidade_tools::link_engine`].
+    LinkEngine(Ticket),
     /// Aborts the fetch, clears the timer, or ends the job's worker.
     Cancel(Ticket),
 }

@@ -11,8 +11,16 @@ thread_local! {
     static MISSED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Keeps the rest of a function out of the core module. There it returns an error, and the worker runs the job again
-/// in the engine. The main thread has no engine, so `prepare` must not come here.
+/// Whether this module holds what is called `name`, given the names that the core holds.
+pub const fn holds(name: &str, in_core: &[&str]) -> bool {
+    match in_core {
+        [] => IS_HERE,
+        [first, rest @ ..] => first.as_bytes().eq_ignore_ascii_case(name.as_bytes()) || holds(name, rest),
+    }
+}
+
+/// Keeps the rest of a function out of the core module. There it returns an error, and the work is done again in the
+/// engine.
 // Not a function: the optimiser cannot tell that a `?` on its result always returns.
 #[macro_export]
 macro_rules! require_engine {
@@ -26,6 +34,10 @@ macro_rules! require_engine {
 /// The error of [`require_engine!`], for code that `cfg` leaves out.
 pub fn missed() -> Error {
     MISSED.set(true);
+    absent()
+}
+
+pub fn absent() -> Error {
     error!("needs_engine", "This needs Alidade's engine module, which is not loaded.")
 }
 

@@ -100,7 +100,7 @@ impl Workbench {
             outcome: Outcome::default(),
         };
         let report =
-            registry::find_any(&request.tool).and_then(|tool| (tool.run)(&request.args, request.rehearsal, &mut job));
+            registry::find_any(&request.tool).and_then(|tool| tool.run(&request.args, request.rehearsal, &mut job));
         let Job { needs, outcome, .. } = job;
         let chunks = self.chunks.take_missing();
         if !chunks.is_empty() || !needs.is_empty() {

@@ -18,6 +18,38 @@ const PUBLIC: &[&[Definition]] = &[
 /// Jobs that only the library itself starts.
 const INTERNAL: &[&[Definition]] = &[crate::archive::TOOLS, crate::project::INTERNAL];
 
+/// The tools whose code the core module holds. Of the others it has the name and schema, and loads the engine.
+pub(crate) const IN_CORE: &[&str] = &[
+    "ask_person",
+    "delete_features",
+    "delete_fields",
+    "describe_layer",
+    "export_layer",
+    "field_values",
+    "import_files",
+    "list_layers",
+    "load_skill",
+    "move_layer",
+    "query_layer",
+    "remember",
+    "remove_layer",
+    "rename_layer",
+    "rename_project",
+    "render_map",
+    "request_apply",
+    "run_algorithm",
+    "sample_features",
+    "set_layer_visibility",
+    "style_layer",
+    "update_checklist",
+    "withdraw_step",
+];
+
+/// Internal jobs included.
+pub(crate) fn every_tool() -> impl Iterator<Item = &'static Definition> {
+    all_tools().chain(INTERNAL.iter().copied().flatten())
+}
+
 pub fn all_tools() -> impl Iterator<Item = &'static Definition> {
     PUBLIC.iter().copied().flatten()
 }
@@ -28,6 +60,6 @@ pub fn find_tool(name: &str) -> Option<&'static Definition> {
 
 /// Like [`find_tool`], internal jobs included.
 pub fn find_any(name: &str) -> Result<&'static Definition> {
-    let found = all_tools().chain(INTERNAL.iter().copied().flatten()).find(|tool| tool.name == name);
+    let found = every_tool().find(|tool| tool.name == name);
     found.ok_or_else(|| error!("unknown_tool", "There is no tool \"{name}\".", name = name))
 }

@@ -1,3 +1,4 @@
+use crate::referral::ScopeParts;
 use alidade_message::{Result, bail};
 use alidade_project::{Actor, Hash, Layer, LayerId, Project, Style};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,7 @@ impl Read {
 }
 
 /// What [`Tool::prepare`](crate::Tool::prepare) sees. It records what the call depends on.
+#[derive(Clone)]
 pub struct Scope<'a> {
     /// The draft, for the agent; the project, for the person.
     pub project: &'a Project,
@@ -77,6 +79,17 @@ impl<'a> Scope<'a> {
     /// For preparing a step again: a name goes on meaning the layer that it meant, even if that was renamed.
     pub fn again(self, earlier_reads: &'a [Read]) -> Self {
         Scope { earlier_reads, ..self }
+    }
+
+    pub(crate) fn parts(&self) -> ScopeParts {
+        ScopeParts {
+            draft: self.project.clone(),
+            applied: self.applied.clone(),
+            actor: self.actor,
+            environment: self.environment.clone(),
+            promised: self.promised.to_vec(),
+            earlier_reads: self.earlier_reads.to_vec(),
+        }
     }
 
     /// Finds an input by name or id, and replaces `name` with its exact name.

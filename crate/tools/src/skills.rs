@@ -32,7 +32,7 @@ impl Skill {
     /// What the model reads when it loads the skill.
     pub fn rules(&self) -> String {
         match self.name {
-            "processing" => self.body.to_owned() + &crate::processing::catalogue(),
+            "processing" => self.body.to_owned() + &crate::processing::listing(),
             _ => self.body.to_owned(),
         }
     }

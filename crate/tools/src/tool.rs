@@ -1,5 +1,7 @@
+use crate::referral::{Referral, here_or_referred};
+use crate::registry::IN_CORE;
 use crate::{Job, Outcome, Read, Report, Scope, Selection, schema};
-use alidade_message::{Error, Message, Result, msg};
+use alidade_message::{Error, Message, Result, engine, msg};
 use alidade_project::Project;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -98,23 +100,21 @@ pub struct Definition {
     pub network: bool,
     pub visual: bool,
     pub essential: bool,
-    schema: fn() -> Value,
+    /// `None` in the core, which has the schemas ready-made.
+    schema: Option<fn() -> Value>,
+    /// `None` in the core, for a tool that only the engine holds.
+    code: Option<Code>,
+}
+
+struct Code {
     prepare: fn(&mut Value, &mut Scope) -> Result<Message>,
-    pub(crate) run: fn(&Value, bool, &mut Job) -> Result<Report>,
+    run: fn(&Value, bool, &mut Job) -> Result<Report>,
     delivered: fn(&Value, &Outcome, &Project) -> bool,
 }
 
-impl Definition {
-    pub const fn of<T: Tool>() -> Self {
-        Definition {
-            name: T::NAME,
-            description: T::DESCRIPTION,
-            safety: T::SAFETY,
-            runs: T::RUNS,
-            network: T::NETWORK,
-            visual: T::VISUAL,
-            essential: T::ESSENTIAL,
-            schema: || schema::flat(T::Args::json_schema),
+impl Code {
+    const fn of<T: Tool>() -> Self {
+        Code {
             prepare: |json, scope| {
                 let mut args = schema::parse::<T::Args>(json)?;
                 let summary = T::prepare(&mut args, scope);
@@ -131,14 +131,41 @@ impl Definition {
             },
         }
     }
+}
 
-    pub fn schema(&self) -> Value {
-        (self.schema)()
+impl Definition {
+    pub const fn of<T: Tool>() -> Self {
+        Definition {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            safety: T::SAFETY,
+            runs: T::RUNS,
+            network: T::NETWORK,
+            visual: T::VISUAL,
+            essential: T::ESSENTIAL,
+            schema: if engine::IS_HERE { Some(|| schema::flat(T::Args::json_schema)) } else { None },
+            code: if engine::holds(T::NAME, IN_CORE) { Some(Code::of::<T>()) } else { None },
+        }
     }
 
-    pub fn prepare(&self, mut args: Value, mut scope: Scope) -> Result<Prepared> {
+    pub fn schema(&self) -> Value {
+        self.schema.map_or_else(|| schema::catalogued(self.name), |make| make())
+    }
+
+    fn code(&self) -> Result<&Code> {
+        self.code.as_ref().ok_or_else(engine::missed)
+    }
+
+    pub fn prepare(&self, mut args: Value, scope: Scope) -> Result<Prepared> {
         schema::check(&mut args, &self.schema(), self.name)?;
-        let summary = match ((self.prepare)(&mut args, &mut scope), &scope.awaits) {
+        here_or_referred(
+            || self.prepare_here(args.clone(), scope.clone()),
+            || Referral::Prepare { tool: self.name.into(), args: args.clone(), scope: Box::new(scope.parts()) },
+        )
+    }
+
+    fn prepare_here(&self, mut args: Value, mut scope: Scope) -> Result<Prepared> {
+        let summary = match ((self.code()?.prepare)(&mut args, &mut scope), &scope.awaits) {
             (Err(_), Some(layer)) if self.safety != Safety::Read => {
                 msg!("Run {tool} on \"{layer}\", once it has been made", tool = self.name, layer = layer)
             }
@@ -156,12 +183,28 @@ impl Definition {
         })
     }
 
+    pub(crate) fn run(&self, args: &Value, rehearsal: bool, job: &mut Job) -> Result<Report> {
+        (self.code()?.run)(args, rehearsal, job)
+    }
+
+    pub(crate) fn has_delivered(&self, args: &Value, outcome: &Outcome, project: &Project) -> Result<bool> {
+        here_or_referred(
+            || Ok((self.code()?.delivered)(args, outcome, project)),
+            || Referral::Delivered {
+                tool: self.name.into(),
+                args: args.clone(),
+                outcome: Box::new(outcome.clone()),
+                project: project.clone(),
+            },
+        )
+    }
+
     /// Reads a write back from `project`, the state that it left. A false `Done` would skip verification, so
     /// anything short of proof is something else.
     pub fn confirm(&self, args: &Value, outcome: &Outcome, project: &Project) -> Verdict {
         if !outcome.holds_in(project) {
             Verdict::Failed(msg!("The project does not hold the result that was computed."))
-        } else if !(self.delivered)(args, outcome, project) {
+        } else if self.has_delivered(args, outcome, project) != Ok(true) {
             Verdict::Failed(msg!("The step did not make all that it was asked to."))
         } else {
             outcome.report.doubt.clone().map_or(Verdict::Done, Verdict::Unsure)

@@ -37,6 +37,10 @@ extern "C" {
     fn run_job(this: &Page, ticket: Ticket, job: &str, request: Option<u32>, network: bool);
     #[wasm_bindgen(method, js_name = renderMap)]
     fn render_map(this: &Page, ticket: Ticket, bbox: Option<Vec<f64>>);
+    #[wasm_bindgen(method, js_name = startEngine)]
+    fn start_engine(this: &Page, ticket: Ticket);
+    #[wasm_bindgen(method)]
+    fn refer(this: &Page, question: &str) -> String;
     #[wasm_bindgen(method)]
     fn cancel(this: &Page, ticket: Ticket);
 }
@@ -106,6 +110,18 @@ impl Host {
         self.feed(Input::Picture(ticket, Err(thrown(&exception))));
     }
 
+    #[wasm_bindgen(js_name = engineStarted)]
+    pub fn engine_started(&self, ticket: Ticket) {
+        let shared = self.0.clone();
+        alidade_tools::link_engine(Box::new(move |question| shared.page.refer(question)));
+        self.feed(Input::EngineLinked(ticket, Ok(())));
+    }
+
+    #[wasm_bindgen(js_name = engineFailed)]
+    pub fn engine_failed(&self, ticket: Ticket, exception: JsValue) {
+        self.feed(Input::EngineLinked(ticket, Err(thrown(&exception))));
+    }
+
     /// Brings these chunks from IndexedDB into the store. Rejects with a `Failure` as JSON.
     #[wasm_bindgen(js_name = loadChunks)]
     pub fn load_chunks(&self, hashes: Vec<JsValue>) -> Promise {
@@ -155,6 +171,7 @@ impl Host {
             Effect::Wake { ticket, after_ms } => page.start_timer(ticket, after_ms),
             Effect::RunJob { ticket, job, request, network } => page.run_job(ticket, &to_json(&job), request, network),
             Effect::RenderMap(ticket, bbox) => page.render_map(ticket, bbox.map(Vec::from)),
+            Effect::LinkEngine(ticket) => page.start_engine(ticket),
             Effect::Cancel(ticket) => match fetches.borrow_mut().remove(&ticket) {
                 Some(controller) => controller.abort(),
                 None => page.cancel(ticket),

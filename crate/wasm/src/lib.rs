@@ -35,6 +35,13 @@ pub fn panic_message() -> String {
     PANIC.take()
 }
 
+/// What the core asks of an engine on its own thread.
+#[cfg(feature = "engine")]
+#[wasm_bindgen(js_name = answerReferral)]
+pub fn answer_referral(question: &str) -> String {
+    alidade_tools::answer_referral(question)
+}
+
 // Everything crosses as a `Value`, so that each type is compiled for one serializer and one deserializer only.
 
 fn to_json(value: &impl Serialize) -> String {

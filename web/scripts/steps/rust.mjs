@@ -1,7 +1,7 @@
 // Builds what wasm-pack.toml lists into web/generated.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import process from "node:process";
 import { gzipSync } from "node:zlib";
 import { ask, Failure, run, say } from "../support/command.mjs";
@@ -70,7 +70,12 @@ async function buildModule(module, config, out) {
   const args = ["--log-level", "error", "build", crate, "--target", "no-modules", "--mode", "no-install", "--no-opt"];
   args.push("--no-pack", "--out-dir", out, "--out-name", name, "--profile", profile);
   args.push("--", "--no-default-features", "--features", features.join(","));
-  await run(pack, args, { env: { CARGO_ENCODED_RUSTFLAGS: rustflags(config).join("\x1f") } });
+  const env = { CARGO_ENCODED_RUSTFLAGS: rustflags(config).join("\x1f") };
+  if (module.given) {
+    await generateFile(module.given, dirname(out));
+    env[module.given.variable] = join(dirname(out), module.given.name);
+  }
+  await run(pack, args, { env });
 
   const path = (suffix) => join(out, name + suffix);
   renameSync(path("_bg.wasm"), path(".wasm"));

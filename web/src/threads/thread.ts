@@ -1,6 +1,6 @@
 import type { Need } from "../../generated/protocol.ts";
 import { fromThrown, refusal } from "../errors.ts";
-import { loadModule, spawnWorker } from "../platform.ts";
+import { loadEngine, spawnWorker } from "../platform.ts";
 import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./messages.ts";
 
 export interface Supplier {
@@ -19,12 +19,7 @@ interface Pending {
 async function supply(ask: Ask, supplier: Supplier): Promise<Named[] | Uint8Array | WebAssembly.Module | undefined> {
   if ("chunks" in ask) return supplier.chunks(ask.chunks);
   if ("need" in ask) return supplier.serve?.(ask.need);
-  return loadModule(ask.module).catch((error: Error) => {
-    throw refusal(
-      "no_engine",
-      `This needs engine.wasm, which could not be loaded. Nothing was changed: ${error.message}`,
-    );
-  });
+  return loadEngine();
 }
 
 /** One worker, doing one task at a time. */

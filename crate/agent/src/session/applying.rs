@@ -1,5 +1,6 @@
 //! The batch: computing stale steps again, Apply, Discard and Reject.
 
+use super::engine::needs_engine;
 use super::{Purpose, Session};
 use crate::batch::{self, Step};
 use crate::conversation::Entry;
@@ -86,7 +87,14 @@ impl Session {
         let as_run = |step: &Step| applying.ran.iter().find(|ran| ran.number == step.number).unwrap_or(step).clone();
         let steps: Vec<Step> = self.batch.iter().filter(is_chosen).map(as_run).collect();
         let states = batch::replay(&steps, self.history.project()).states;
+        let lacks_engine =
+            |at| self.prepare_again(&steps, at, self.history.project()).is_err_and(|error| needs_engine(&error));
         match states.iter().position(|state| *state != StepState::Ready) {
+            // Reading the steps back needs their tools, which a project that was just opened may not have yet.
+            None if (0..steps.len()).any(lacks_engine) => {
+                self.applying = Some(applying);
+                self.wait_for_engine(false);
+            }
             None => self.commit(&steps),
             Some(at) if states[at] == StepState::Stale => {
                 self.apply_failed(
@@ -133,6 +141,7 @@ impl Session {
                 step.waits &= purpose != Purpose::Apply;
                 self.run_step(step, purpose, batch::replay(&steps[..at], &base).project);
             }
+            Err(error) if needs_engine(&error) => self.wait_for_engine(false),
             Err(error) => self.step_ran(old.clone(), purpose, Err(error)),
         }
     }

@@ -1,5 +1,6 @@
 //! From a call of the model's to its result: check, prepare, run.
 
+use super::engine::needs_engine;
 use super::turns::Topic;
 use super::{Purpose, Session, Work};
 use crate::batch::Step;
@@ -12,25 +13,20 @@ use alidade_llm::{Call, Exchange};
 use alidade_message::{Error, Result, bail, error, list, msg};
 use alidade_project::{Actor, Snapshot};
 use alidade_tools::{
-    Attempt, Definition, Directive, JobRequest, Outcome, Prepared, Report, Runs, Safety, Scope, Workbench, find_any,
-    find_tool,
+    Definition, Directive, Outcome, Prepared, Report, Runs, Safety, Scope, find_any, find_tool, run_instantly,
 };
 use serde_json::json;
 
 const NOTES_KEPT: usize = 20;
 
-/// Runs a tool that needs manifests alone, here and now.
-pub fn run_instantly(job: &JobRequest) -> Result<Outcome> {
-    match Workbench::default().attempt(job, &|_| {}) {
-        Attempt::Finished(result) => result.map(|outcome| *outcome),
-        Attempt::Needs { .. } => panic!("{} runs instantly, so it cannot wait for anything", job.tool),
-    }
-}
-
 impl Session {
     pub(super) fn dispatch(&mut self, call: &Call) {
+        let prepared = self.prepare_call(call);
+        if prepared.as_ref().is_err_and(needs_engine) {
+            return self.wait_for_engine(true);
+        }
         self.record("call", call.name.clone(), &call.arguments);
-        let (tool, prepared) = match self.prepare_call(call) {
+        let (tool, prepared) = match prepared {
             Ok(prepared) => prepared,
             Err(error) => return self.answer_error(None, error),
         };

@@ -3,6 +3,7 @@
 //! - `running`: the loop, and where it rests
 //! - `turns`, `compaction`: asking the model
 //! - `dispatch`, `results`: answering its calls
+//! - `engine`: waiting for the module that holds the rarer tools
 //! - `applying`, `verifying`: the batch, from stale steps to Apply and after
 //! - `tasks`, `probing`: what the person does by hand
 //! - `rewinding`: going back, and changing conversation
@@ -11,6 +12,7 @@
 mod applying;
 mod compaction;
 mod dispatch;
+mod engine;
 mod probing;
 mod publishing;
 mod results;
@@ -77,6 +79,7 @@ enum Work {
     Turn(Box<turns::Talk>),
     Job { ticket: Ticket, step: Box<Step>, purpose: Purpose, progress: Option<f64> },
     Picture { ticket: Ticket, call: Box<Prepared> },
+    Engine { ticket: Ticket, for_call: bool },
 }
 
 /// Why the agent is running a step.
@@ -152,6 +155,7 @@ impl Session {
                 Some(Work::Picture { call, .. }) => self.picture_taken(&call, picture),
                 _ => self.task_pictured(ticket, picture),
             },
+            Input::EngineLinked(ticket, linked) => self.on_engine(ticket, linked),
             Input::Stored(result) => self.on_stored(result),
         }
         // Most reads of a stream change nothing but the text so far, and must stay cheap.
@@ -330,6 +334,6 @@ impl Session {
 
 impl Work {
     fn has(&self, wanted: Ticket) -> bool {
-        matches!(self, Work::Job { ticket, .. } | Work::Picture { ticket, .. } if *ticket == wanted)
+        matches!(self, Work::Job { ticket, .. } | Work::Picture { ticket, .. } | Work::Engine { ticket, .. } if *ticket == wanted)
     }
 }

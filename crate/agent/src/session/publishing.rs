@@ -89,6 +89,9 @@ impl Work {
                 Activity::Working { label: step.call.summary.clone(), progress: *progress }
             }
             Work::Picture { call, .. } => Activity::Working { label: call.summary.clone(), progress: None },
+            Work::Engine { .. } => {
+                Activity::Working { label: alidade_message::msg!("Loading the tools"), progress: None }
+            }
         }
     }
 }

@@ -215,7 +215,7 @@ impl Session {
                     self.answer_stopped(Some(&step.call));
                 }
             }
-            Some(Work::Picture { ticket, .. }) => self.outbox.cancel(Some(ticket)),
+            Some(Work::Picture { ticket, .. } | Work::Engine { ticket, .. }) => self.outbox.cancel(Some(ticket)),
             None => {}
         }
         self.applying = None;

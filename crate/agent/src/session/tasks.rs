@@ -1,19 +1,22 @@
 //! What the person does by hand. It runs beside the agent, one thing after another, straight into the history.
 
-use super::dispatch::run_instantly;
+use super::engine::needs_engine;
 use super::{Handled, Session};
 use crate::protocol::{self, Answer};
 use crate::{Effect, Ticket};
 use alidade_llm::Image;
 use alidade_message::{Result, bail, error, msg};
 use alidade_project::{Actor, ChangeId, Edit, LayerId};
-use alidade_tools::{Definition, Directive, Outcome, Prepared, Report, Runs, Scope, find_any, find_tool, skills};
+use alidade_tools::{
+    Definition, Directive, Outcome, Prepared, Report, Runs, Scope, find_any, find_tool, run_instantly, skills,
+};
 use serde_json::{Value, json};
 
 pub struct Task {
     request: u32,
     chore: Chore,
     running: Option<Running>,
+    awaits_engine: Option<Ticket>,
 }
 
 #[derive(Clone)]
@@ -60,15 +63,27 @@ impl Session {
     }
 
     pub(super) fn queue_task(&mut self, request: u32, chore: Chore) -> Handled {
-        self.tasks.push_back(Task { request, chore, running: None });
+        self.tasks.push_back(Task { request, chore, running: None, awaits_engine: None });
         Handled::Later
     }
 
     pub(super) fn advance_tasks(&mut self) {
-        while let Some(task) = self.tasks.front().filter(|task| task.running.is_none()) {
-            if let Some(result) = self.start_task(task.request, task.chore.clone()).transpose() {
-                self.end_task(result);
+        while let Some(task) = self.tasks.front().filter(|task| task.running.is_none() && task.awaits_engine.is_none())
+        {
+            match self.start_task(task.request, task.chore.clone()).transpose() {
+                None => {}
+                Some(Err(error)) if needs_engine(&error) => {
+                    self.tasks[0].awaits_engine = Some(self.outbox.start(Effect::LinkEngine));
+                }
+                Some(result) => self.end_task(result),
             }
+        }
+    }
+
+    pub(super) fn task_has_engine(&mut self, ticket: Ticket, linked: Result<()>) {
+        let awaited = self.tasks.front_mut().and_then(|task| task.awaits_engine.take_if(|own| *own == ticket));
+        if let (Some(_), Err(error)) = (awaited, linked) {
+            self.end_task(Err(error));
         }
     }
 
@@ -198,7 +213,7 @@ impl Session {
     pub(super) fn cancel_task(&mut self, request: u32) {
         let place = self.tasks.iter().position(|task| task.request == request);
         if let Some(task) = place.and_then(|place| self.tasks.remove(place)) {
-            self.outbox.cancel(task.running.map(|running| running.ticket));
+            self.outbox.cancel(task.running.map(|running| running.ticket).or(task.awaits_engine));
             self.reply(request, Err(cancelled()));
         }
     }

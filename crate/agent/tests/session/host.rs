@@ -247,6 +247,7 @@ impl Host {
                 }
                 Effect::Wake { ticket, .. } => (ticket, Pending::Timer),
                 Effect::RunJob { ticket, job, network, .. } => (ticket, Pending::Job { job, network }),
+                Effect::LinkEngine(_) => unreachable!("a native build has the engine in it"),
                 Effect::RenderMap(ticket, _) => (ticket, Pending::Picture),
             };
             self.pending.insert(ticket, pending);

@@ -1,5 +1,5 @@
-use super::{Output, Run};
-use alidade_message::{Message, Result, error};
+use super::{IN_CORE, Output, Run};
+use alidade_message::{Message, Result, engine, error};
 use alidade_project::{Layer, Table};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
@@ -137,13 +137,27 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// Stands in the core for an algorithm that only the engine holds.
+    const ELSEWHERE: Definition = Definition {
+        name: "",
+        description: "",
+        group: Group::Tables,
+        inputs: &[],
+        schema: |_| unreachable!("the core has its schemas ready-made"),
+        prepare: |_, _| Err(engine::missed()),
+        run: |_, _| Err(engine::missed()),
+    };
+
     pub const fn of<A: Algorithm>() -> Self {
+        if !engine::holds(A::NAME, IN_CORE) {
+            return Definition { name: A::NAME, ..Definition::ELSEWHERE };
+        }
         Definition {
             name: A::NAME,
             description: A::DESCRIPTION,
             group: A::GROUP,
             inputs: A::INPUTS,
-            schema: A::Params::json_schema,
+            schema: if engine::IS_HERE { A::Params::json_schema } else { Definition::ELSEWHERE.schema },
             prepare: |json, inputs| {
                 let mut params = alidade_project::decode(json).map_err(invalid)?;
                 let summary = A::prepare(&mut params, inputs)?;

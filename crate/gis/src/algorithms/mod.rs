@@ -21,6 +21,9 @@ pub const ALGORITHMS: &[Definition] = &[
     Definition::of::<count_points::CountPoints>(),
 ];
 
+/// Those whose code the core module holds.
+pub const IN_CORE: &[&str] = &["filter", "buffer", "dissolve", "count_points"];
+
 pub fn find(name: &str) -> Option<&'static Definition> {
     ALGORITHMS.iter().find(|algorithm| algorithm.name.eq_ignore_ascii_case(name.trim()))
 }

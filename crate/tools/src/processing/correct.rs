@@ -1,7 +1,7 @@
 //! Guesses what a refused call meant. A guess is only ever suggested, and only if it passes.
 
 use super::run_algorithm::Args;
-use crate::schema;
+use super::schema_of;
 use alidade_gis::algorithms::{ALGORITHMS, Definition, Input};
 use alidade_gis::expr::Expr;
 use alidade_project::{Layer, Project};
@@ -11,7 +11,7 @@ pub fn corrected(mut args: Args, project: &Project) -> Args {
     let name = closest(&args.algorithm, ALGORITHMS.iter().map(|algorithm| algorithm.name).collect());
     let Some(algorithm) = ALGORITHMS.iter().find(|algorithm| Some(algorithm.name) == name) else { return args };
     algorithm.name.clone_into(&mut args.algorithm);
-    rename_params(&mut args.params, &schema::flat(algorithm.schema));
+    rename_params(&mut args.params, &schema_of(algorithm));
     if let [first, second] = algorithm.inputs {
         swap_if_crossed(&mut args.params, first, second, project);
     }

@@ -1,11 +1,14 @@
 //! The algorithms of `alidade-gis`, as one tool.
 
 mod correct;
+mod listing;
 mod run_algorithm;
 
+pub use listing::listing;
+
 use crate::{Definition, Job, schema};
-use alidade_gis::algorithms::{self, ALGORITHMS, Inputs, Output, Run};
-use alidade_message::{Result, error, list};
+use alidade_gis::algorithms::{self, ALGORITHMS, IN_CORE, Inputs, Output, Run};
+use alidade_message::{Result, engine, error, list};
 use alidade_project::Select;
 use serde_json::Value;
 
@@ -36,6 +39,9 @@ pub fn compute(job: &mut Job, algorithm: &str, mut params: Value) -> Result<Comp
 
 /// The algorithm of this name, once `params` fit its schema.
 fn checked(name: &str, params: &mut Value) -> Result<&'static algorithms::Definition> {
+    if !engine::holds(name.trim(), IN_CORE) {
+        return Err(engine::missed());
+    }
     let algorithm = algorithms::find(name).ok_or_else(|| {
         let names = list(ALGORITHMS.iter().map(|algorithm| algorithm.name));
         error!(
@@ -45,7 +51,7 @@ fn checked(name: &str, params: &mut Value) -> Result<&'static algorithms::Defini
             names = names
         )
     })?;
-    schema::check(params, &schema::flat(algorithm.schema), algorithm.name)?;
+    schema::check(params, &schema_of(algorithm), algorithm.name)?;
     Ok(algorithm)
 }
 
@@ -64,17 +70,9 @@ fn load(job: &mut Job, inputs: &Inputs, params: &mut Value) -> Result<Vec<alidad
     wanted.into_iter().map(|(data, select)| job.chunks.load(data, select)).collect()
 }
 
-/// Each algorithm's signature and what it does, for the skill's rules.
-pub fn catalogue() -> String {
-    let mut text = String::new();
-    for algorithm in ALGORITHMS {
-        let schema = schema::flat(algorithm.schema);
-        text += &format!("\n- {} {}: {}", algorithm.name, schema::signature(&schema), algorithm.description);
-        for (name, param) in schema["properties"].as_object().into_iter().flatten() {
-            if let Some(meaning) = param["description"].as_str() {
-                text += &format!("\n  {name}: {meaning}");
-            }
-        }
+pub fn schema_of(algorithm: &algorithms::Definition) -> Value {
+    match engine::IS_HERE {
+        true => schema::flat(algorithm.schema),
+        false => schema::catalogued(&format!("algorithm {}", algorithm.name)),
     }
-    text
 }

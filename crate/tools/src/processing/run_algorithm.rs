@@ -30,6 +30,9 @@ impl Tool for RunAlgorithm {
     fn prepare(args: &mut Args, scope: &mut Scope) -> Result<Message> {
         let sent = args.clone();
         check(args, scope).map_err(|error| {
+            if error.kind == "needs_engine" {
+                return error;
+            }
             let mut guess = corrected(sent.clone(), scope.project);
             let mut trial = Scope::new(scope.project, scope.actor, scope.environment);
             let is_worth_trying = scope.awaits.is_none() && guess != sent;

@@ -1,8 +1,10 @@
 //! Tool schemas: made from the argument types, flat enough for every host, and checked here because hosts do not.
 
+mod catalogue;
 mod check;
 mod flat;
 
+pub use catalogue::{catalogue, catalogued};
 pub use check::{check, signature};
 pub use flat::flat;
 

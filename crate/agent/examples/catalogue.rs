@@ -1,0 +1,5 @@
+//! Prints what the build compiles into the core module in place of the code that makes schemas.
+
+fn main() {
+    print!("{}", alidade_tools::catalogue());
+}
