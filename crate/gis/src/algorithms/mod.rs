@@ -7,10 +7,12 @@ mod definition;
 mod dissolve;
 mod filter;
 mod grouping;
+mod indexed;
 mod run;
 mod surface;
 
 pub use definition::{Algorithm, Definition, Group, Input, Inputs, Takes};
+pub use indexed::Indexed;
 pub use run::{Output, Run};
 
 /// In the order that people and models see them.

@@ -77,12 +77,7 @@ impl<'a> Run<'a> {
 
     /// Warns of the features with these ids, if there are any. `warning` gets "3 features (id 4, 9, 12)".
     pub fn warn_of(&mut self, ids: &[u32], warning: fn(Message) -> Message) {
-        let (features, examples) = (count(ids.len(), "feature", "features"), list(ids.iter().take(EXAMPLES).copied()));
-        self.warn(warning(match ids.len() {
-            0 => return,
-            1..=EXAMPLES => msg!("{features} (id {ids})", features = features, ids = examples),
-            _ => msg!("{features} (id {ids} and more)", features = features, ids = examples),
-        }));
+        features(ids).into_iter().for_each(|rows| self.warn(warning(rows)));
     }
 
     pub fn add_field(&mut self, table: &mut Table, name: &str, column: Column) {
@@ -103,6 +98,16 @@ impl<'a> Run<'a> {
             self.warn(msg!("The result has no rows."));
         }
         Output { table, receipt: self.receipt, new_fields: self.new_fields }
+    }
+}
+
+/// "3 features (id 4, 9, 12)", if there are any.
+pub fn features(ids: &[u32]) -> Option<Message> {
+    let (features, examples) = (count(ids.len(), "feature", "features"), list(ids.iter().take(EXAMPLES).copied()));
+    match ids.len() {
+        0 => None,
+        1..=EXAMPLES => Some(msg!("{features} (id {ids})", features = features, ids = examples)),
+        _ => Some(msg!("{features} (id {ids} and more)", features = features, ids = examples)),
     }
 }
 

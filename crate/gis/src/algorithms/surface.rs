@@ -4,7 +4,7 @@ use super::Run;
 use crate::crs::Transform;
 use crate::geometry::buffer::Seams;
 use crate::geometry::overlay::{self, FillRule};
-use crate::geometry::{Parts, Polygons, closed, opened, valid::make_valid};
+use crate::geometry::{Parts, Polygons, Prepared, closed, opened, valid::make_valid};
 use crate::ground;
 use alidade_message::{Result, msg};
 use alidade_project::{Crs, Shapes, Table};
@@ -43,6 +43,25 @@ impl<'a> Reader<'a> {
             }
         }
         parts
+    }
+
+    /// A row, ready for predicates and overlays.
+    pub fn prepared(&mut self, row: usize) -> Prepared {
+        Prepared::new(self.read(row), self.geographic)
+    }
+
+    /// As [`Reader::report`], for a second layer: the warnings name it.
+    pub fn report_as(&mut self, layer: &str, run: &mut Run) {
+        if let Some(rows) = super::run::features(&self.repaired) {
+            run.warn(msg!(
+                "Invalid polygons of \"{layer}\" were repaired for this step in {rows}.",
+                layer = layer,
+                rows = rows
+            ));
+        }
+        if let Some(rows) = super::run::features(&self.collapsed) {
+            run.warn(msg!("In \"{layer}\", the polygons of {rows} enclose no area.", layer = layer, rows = rows));
+        }
     }
 
     /// Warns of repairs. What became of [`Reader::missing`] is for the algorithm to say.
@@ -98,6 +117,13 @@ impl Ground {
             return Ok(overlay::fill(&moved.concat(), FillRule::NonZero));
         }
         Ok(make_valid(moved, self.geographic).0)
+    }
+
+    /// From WGS84, with its polygons valid.
+    pub fn parts_to_layer(&self, mut parts: Parts) -> Result<Parts> {
+        self.up.apply(&mut parts.points)?;
+        parts.lines = parts.lines.iter().map(|line| self.up.path(line)).collect::<Result<_>>()?;
+        Ok(Parts { polygons: self.to_layer(parts.polygons)?, ..parts })
     }
 
     /// Of valid polygons in the layer's CRS.

@@ -19,12 +19,23 @@ pub fn across(mut parts: Parts, geographic: bool, make: impl FnOnce(&Parts) -> P
         at.x = moved;
     }
     let mut made = make(&parts);
-    made.points.iter_mut().for_each(|at| at.x = crate::crs::wrap_longitude(at.x));
-    made.lines = made.lines.iter().flat_map(|line| cut_line(line, &level)).map(places).collect();
+    cut_points_and_lines(&mut made);
     made.polygons = make_valid(made.polygons, true).0;
     // Going round the Earth and back costs a longitude its last digits.
     made.vertices_mut().for_each(|at| at.x = originals.get(&at.x.to_bits()).copied().unwrap_or(at.x));
     made
+}
+
+/// Brings them within ±180.
+pub fn cut_points_and_lines(parts: &mut Parts) {
+    parts.points.iter_mut().for_each(|at| at.x = crate::crs::wrap_longitude(at.x));
+    let leaves = |line: &Vec<Coord>| {
+        let Bounds { min, max } = Bounds::of(line);
+        max.x - min.x > 180.0 || min.x < -180.0 || max.x > 180.0
+    };
+    if parts.lines.iter().any(leaves) {
+        parts.lines = parts.lines.iter().flat_map(|line| cut_line(line, &level)).map(places).collect();
+    }
 }
 
 /// Where parts start, going east, if they then cross 180° and end within half the Earth.

@@ -7,7 +7,7 @@ use super::globe::{self, SLACK};
 use super::offset::Pen;
 use super::overlay::{self, FillRule, OverlayRule};
 use super::plane::{Plane, densify};
-use super::valid::{Contact, contact};
+use super::valid::is_simple;
 use super::{Parts, Polygon, Polygons, Ring, closed, edge, length, opened};
 use geo::Coord;
 
@@ -121,7 +121,7 @@ impl Buffer {
     }
 
     fn push_filled(&self, plane: &Plane, curves: Vec<Ring>, outward: bool, pieces: &mut Polygons) {
-        if outward && curves.len() == 1 && contact(&[&curves[0]]) == Contact::None {
+        if outward && curves.len() == 1 && is_simple(&curves[0]) {
             return self.push(plane, &curves, pieces);
         }
         overlay::fill(&curves, FillRule::Positive).iter().for_each(|polygon| self.push(plane, polygon, pieces));

@@ -13,6 +13,7 @@ pub struct Bounds {
 impl Bounds {
     pub const EMPTY: Bounds =
         Bounds { min: Coord { x: f64::MAX, y: f64::MAX }, max: Coord { x: f64::MIN, y: f64::MIN } };
+    pub const ALL: Bounds = Bounds { min: Bounds::EMPTY.max, max: Bounds::EMPTY.min };
 
     #[inline]
     pub fn at(at: Coord) -> Bounds {
@@ -32,6 +33,18 @@ impl Bounds {
             min: Coord { x: least(self.min.x, other.min.x), y: least(self.min.y, other.min.y) },
             max: Coord { x: most(self.max.x, other.max.x), y: most(self.max.y, other.max.y) },
         }
+    }
+
+    /// Of boxes that meet.
+    pub fn shared(self, other: Bounds) -> Bounds {
+        let Bounds { min, max } =
+            Bounds { min: self.max, max: self.min }.with(Bounds { min: other.max, max: other.min });
+        Bounds { min: max, max: min }
+    }
+
+    #[inline]
+    pub fn holds(&self, other: &Bounds) -> bool {
+        self.meets(&Bounds::at(other.min)) && self.meets(&Bounds::at(other.max))
     }
 
     #[inline]

@@ -45,25 +45,28 @@ impl<'a> RingIndex<'a> {
     }
 }
 
-/// Counts how often the ring winds round the point, by the edges that pass east of it.
 fn locate(ring: &[Coord], starts: impl Iterator<Item = usize>, at: Coord) -> Option<Location> {
-    let mut winding = 0;
-    for [from, to] in starts.map(|start| edge(ring, start)) {
-        if (from.y < at.y && to.y < at.y) || (from.y > at.y && to.y > at.y) || (from.x < at.x && to.x < at.x) {
-            continue;
-        }
-        let rise = i32::from(to.y > at.y) - i32::from(from.y > at.y);
-        if from.x > at.x && to.x > at.x {
-            winding += rise;
-            continue;
-        }
-        match side([from, to], at) {
-            0 => return Some(Location::Border),
-            side if side == rise => winding += rise,
-            _ => {}
-        }
+    match starts.map(|start| winding(edge(ring, start), at)).sum::<Option<i32>>() {
+        Some(0) => None,
+        Some(_) => Some(Location::Inside),
+        None => Some(Location::Border),
     }
-    (winding != 0).then_some(Location::Inside)
+}
+
+/// What an edge adds to how often its ring winds round a point, by passing east of it. `None` if the point is on it.
+#[inline]
+pub(super) fn winding([from, to]: [Coord; 2], at: Coord) -> Option<i32> {
+    if (from.y < at.y && to.y < at.y) || (from.y > at.y && to.y > at.y) || (from.x < at.x && to.x < at.x) {
+        return Some(0);
+    }
+    let rise = i32::from(to.y > at.y) - i32::from(from.y > at.y);
+    if from.x > at.x && to.x > at.x {
+        return Some(rise);
+    }
+    match side([from, to], at) {
+        0 => None,
+        side => Some(if side == rise { rise } else { 0 }),
+    }
 }
 
 /// A ring's edges, listed under each horizontal band that they enter.

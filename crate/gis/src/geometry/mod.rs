@@ -4,21 +4,33 @@ pub(crate) mod antimeridian;
 pub(crate) mod buffer;
 pub mod centre;
 mod edges;
+mod flaws;
 mod globe;
 pub mod hull;
 mod index;
+mod joined;
 mod locate;
 pub mod near;
+pub mod noding;
 mod offset;
 pub(crate) mod overlay;
 mod plane;
+mod prepared;
+mod relate;
 pub mod ruler;
+pub mod sets;
 mod space;
-pub(crate) mod valid;
+mod trace;
+pub mod valid;
 
+pub use flaws::{Flaw, FlawKind, flaw};
 pub use globe::{eastward, longitude_step};
-pub(crate) use index::{Bounds, BoxTree};
+pub use index::Bounds;
+pub(crate) use index::BoxTree;
+pub(crate) use joined::Joined;
 pub(crate) use locate::{Location, RingIndex};
+pub use prepared::{Position, Prepared};
+pub use relate::Matrix;
 
 use alidade_project::{GeometryKind, Shape, Shapes};
 use geo::Coord;
@@ -40,7 +52,7 @@ pub fn visit_simple<'a>(shape: Shape<'a>, visit: &mut dyn FnMut(u8, Shape<'a>)) 
 }
 
 /// Geometry taken apart by dimension.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Parts {
     pub points: Vec<Coord>,
     pub lines: Vec<Vec<Coord>>,
@@ -62,6 +74,17 @@ impl Parts {
 
     pub fn is_empty(&self) -> bool {
         self.points.is_empty() && self.lines.is_empty() && self.polygons.is_empty()
+    }
+
+    /// The highest that it has. `None` if it is empty.
+    pub fn dimension(&self) -> Option<u8> {
+        [self.points.len(), self.lines.len(), self.polygons.len()].iter().rposition(|&size| size > 0).map(|at| at as u8)
+    }
+
+    pub fn extend(&mut self, more: Parts) {
+        self.points.extend(more.points);
+        self.lines.extend(more.lines);
+        self.polygons.extend(more.polygons);
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Coord> {

@@ -68,6 +68,11 @@ pub fn union(mut polygons: Polygons, progress: &dyn Fn(f64)) -> Polygons {
     result
 }
 
+/// How near two things within these bounds have to be for an overlay to join them.
+pub fn reach(bounds: Bounds) -> f64 {
+    REACH / Grid::within(bounds).scale
+}
+
 /// Merges neighbours first, so that most edges are gone before they can cross.
 struct Cascade<'a> {
     polygons: &'a [Polygon],
@@ -130,7 +135,10 @@ struct Grid {
 
 impl Grid {
     fn over(rings: &[&[Coord]]) -> Grid {
-        let Bounds { min, max } = rings.iter().fold(Bounds::EMPTY, |all, ring| all.with(Bounds::of(ring)));
+        Grid::within(rings.iter().fold(Bounds::EMPTY, |all, ring| all.with(Bounds::of(ring))))
+    }
+
+    fn within(Bounds { min, max }: Bounds) -> Grid {
         let largest = [-min.x, -min.y, max.x, max.y].into_iter().fold(1.0, f64::max);
         Grid { scale: 2f64.powi(GRID_BITS - largest.log2().ceil().min(1024.0) as i32) }
     }
