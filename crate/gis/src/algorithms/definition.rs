@@ -62,6 +62,11 @@ impl Input {
         Input { param, takes, fields: &[], drops_other_fields: false }
     }
 
+    /// These params name fields of it. All of its fields are loaded.
+    pub const fn with_fields(self, fields: &'static [&'static str]) -> Input {
+        Input { fields, ..self }
+    }
+
     /// The algorithm reads no field but those that these params name.
     pub const fn only_fields(self, fields: &'static [&'static str]) -> Input {
         Input { fields, drops_other_fields: true, ..self }
