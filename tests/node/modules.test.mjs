@@ -95,7 +95,10 @@ test("without the engine, a job that is merely big runs in the core", async (t) 
 });
 
 test("a call that only the engine can prepare waits for it, and is refused without it", { skip }, async (t) => {
-  const script = { code: `runAlgorithm("filter", { layer: "wells", where: "true" }, "all")`, intent: "Copy the wells." };
+  const script = {
+    code: `runAlgorithm("filter", { layer: "wells", where: "true" }, "all")`,
+    intent: "Copy the wells.",
+  };
   const call = { calls: [{ name: "run_script", args: script }] };
   const endpoint = await scriptedEndpoint({ turns: [call, { text: "No." }, call, { text: "Queued." }] });
   t.after(() => endpoint.close());

@@ -29,10 +29,10 @@ impl Skill {
         self.tools.trim_matches(['[', ']']).split(',').map(str::trim)
     }
 
-    /// What the model reads when it loads the skill.
-    pub fn rules(&self) -> String {
+    /// What the model reads when it loads the skill. `brief` is for a small window.
+    pub fn rules(&self, brief: bool) -> String {
         match self.name {
-            "processing" => self.body.to_owned() + &crate::processing::listing(),
+            "processing" => self.body.to_owned() + &crate::processing::listing(brief),
             _ => self.body.to_owned(),
         }
     }

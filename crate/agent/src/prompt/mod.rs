@@ -80,7 +80,7 @@ impl Offer<'_> {
         if self.size == Size::Guided && !skill.examples.is_empty() {
             format!("Examples:\n{}", skill.examples)
         } else {
-            skill.rules()
+            skill.rules(self.size != Size::Full)
         }
     }
 
@@ -105,7 +105,12 @@ impl Offer<'_> {
             system += &format!("- {}: {}\n", skill.name, skill.description);
         }
         for skill in skills().filter(|skill| self.is_built_in(skill.name)) {
-            system += &format!("- {} (loaded): {}\n\n{}", skill.name, skill.description, skill.rules());
+            system += &format!(
+                "- {} (loaded): {}\n\n{}",
+                skill.name,
+                skill.description,
+                skill.rules(self.size != Size::Full)
+            );
         }
         for skill in self.skills().filter(|_| self.size == Size::Guided) {
             for (request, _) in skill.examples.lines().filter_map(|example| example.split_once(" -> ")) {

@@ -188,7 +188,8 @@ impl Session {
             None => {}
             Some(Directive::Remember(note)) => self.remember(&note, false),
             Some(Directive::LoadSkill(name)) => {
-                report = report.fact("rules", skills().find(|skill| skill.name == name).map(|skill| skill.rules()));
+                report =
+                    report.fact("rules", skills().find(|skill| skill.name == name).map(|skill| skill.rules(false)));
             }
             Some(_) => bail!("agent_only", "Only the agent has a use for {tool}.", tool = &call.tool),
         }

@@ -30,6 +30,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         (_, "file_name") => &["out.csv", "out.geojson"],
         (_, "color" | "colors" | "outline") => &["#123456"],
         (_, "name") => &["style", "fresh"],
+        (_, "algorithm") => &["buffer", "bufer"],
         (_, "url") => &["https://example.org/"],
         _ => &["name", "depth", "zone", "people"],
     };

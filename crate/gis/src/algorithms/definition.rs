@@ -173,6 +173,12 @@ impl Definition {
         }
     }
 
+    /// Its rules and edge cases in Markdown, which are the `//!` comment of its file.
+    pub fn rules(&self) -> &'static str {
+        const RULES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+        RULES.iter().find(|(name, _)| *name == self.name).map_or("", |(_, rules)| rules)
+    }
+
     /// Finds the layers with `find`, checks them and the fields, and normalises `params`, which fit the schema.
     pub fn prepare(
         &self,

@@ -1,18 +1,24 @@
-//! The algorithms of `alidade-gis`, as one tool.
+//! The algorithms of `alidade-gis`, and the tools that reach them.
 
 mod correct;
+mod describe_algorithm;
 mod listing;
 mod run_algorithm;
+mod search_algorithms;
 
 pub use listing::listing;
 
 use crate::{Definition, Job, schema};
 use alidade_gis::algorithms::{self, ALGORITHMS, IN_CORE, Inputs, Output, Run};
-use alidade_message::{Result, engine, error, list};
+use alidade_message::{Error, Result, engine, error, list, msg};
 use alidade_project::Select;
 use serde_json::Value;
 
-pub const TOOLS: &[Definition] = &[Definition::of::<run_algorithm::RunAlgorithm>()];
+pub const TOOLS: &[Definition] = &[
+    Definition::of::<run_algorithm::RunAlgorithm>(),
+    Definition::of::<search_algorithms::SearchAlgorithms>(),
+    Definition::of::<describe_algorithm::DescribeAlgorithm>(),
+];
 
 /// What an algorithm made, not yet written to any layer.
 pub struct Computed {
@@ -37,20 +43,28 @@ pub fn compute(job: &mut Job, algorithm: &str, mut params: Value) -> Result<Comp
     Ok(Computed { output, credits })
 }
 
-/// The algorithm of this name, once `params` fit its schema.
-fn checked(name: &str, params: &mut Value) -> Result<&'static algorithms::Definition> {
+fn named(name: &str) -> Result<&'static algorithms::Definition> {
     if !engine::holds(name.trim(), IN_CORE) {
         return Err(engine::missed());
     }
-    let algorithm = algorithms::find(name).ok_or_else(|| {
-        let names = list(ALGORITHMS.iter().map(|algorithm| algorithm.name));
-        error!(
-            "unknown_algorithm",
-            "There is no algorithm \"{name}\". The algorithms are: {names}.",
-            name = name,
-            names = names
-        )
-    })?;
+    algorithms::find(name).ok_or_else(|| unknown(name))
+}
+
+fn unknown(name: &str) -> Error {
+    let error = error!("unknown_algorithm", "There is no algorithm \"{name}\".", name = name);
+    if !engine::IS_HERE {
+        return error;
+    }
+    let alike = search_algorithms::search(name);
+    error.then(match alike.is_empty() {
+        true => msg!("The algorithms are: {names}.", names = list(ALGORITHMS.iter().map(|known| known.name))),
+        false => msg!("The nearest are: {names}.", names = list(alike.iter().map(|known| known.name))),
+    })
+}
+
+/// The algorithm of this name, once `params` fit its schema.
+fn checked(name: &str, params: &mut Value) -> Result<&'static algorithms::Definition> {
+    let algorithm = named(name)?;
     schema::check(params, &schema_of(algorithm), algorithm.name)?;
     Ok(algorithm)
 }

@@ -14,7 +14,7 @@ pub fn catalogue() -> String {
     let algorithms = ALGORITHMS.iter().filter(|algorithm| IN_CORE.contains(&algorithm.name));
     let algorithms =
         algorithms.map(|algorithm| (format!("algorithm {}", algorithm.name), processing::schema_of(algorithm)));
-    let listing = ("algorithm list".to_owned(), processing::listing().into());
+    let listing = ("algorithm lists".to_owned(), [false, true].map(processing::listing).into());
     tools.chain(algorithms).chain([listing]).map(|(key, value)| format!("{key}\t{value}\n")).collect()
 }
 

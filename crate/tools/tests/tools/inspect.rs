@@ -118,6 +118,6 @@ fn the_skill_that_is_always_loaded_stays_small() {
     let offered = skill.tools().map(|name| find_tool(name).unwrap()).map(|tool| {
         json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.schema() } })
     });
-    let bytes = offered.collect::<serde_json::Value>().to_string().len() + skill.rules().len();
+    let bytes = offered.collect::<serde_json::Value>().to_string().len() + skill.rules(false).len();
     assert!(bytes <= 3800, "{bytes}");
 }

@@ -142,7 +142,10 @@ fn no_call_is_suggested_on_a_wild_guess() {
 
 #[test]
 fn the_skill_shows_every_signature() {
-    let rules = skill_of("run_algorithm").unwrap().rules();
-    assert!(rules.contains("- filter {layer: string, where: string}: "), "{rules}");
-    assert!(alidade_gis::algorithms::ALGORITHMS.iter().all(|algorithm| rules.contains(algorithm.description)));
+    let rules = skill_of("run_algorithm").unwrap().rules(false);
+    assert!(rules.contains("- filter {layer, where}: "), "{rules}");
+    let brief = skill_of("run_algorithm").unwrap().rules(true);
+    for algorithm in alidade_gis::algorithms::ALGORITHMS {
+        assert!(rules.contains(&format!("- {} {{", algorithm.name)) && brief.contains(algorithm.name));
+    }
 }
