@@ -53,6 +53,8 @@ export interface ImportOptions {
   decimalComma?: boolean;
   /** Take no geometry from a table's columns. */
   asTable?: boolean;
+  /** Put all placemarks of a KML in one layer, whatever their folders. */
+  oneLayer?: boolean;
   signal?: AbortSignal;
 }
 

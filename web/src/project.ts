@@ -14,7 +14,7 @@ export function projectOf(session: LiveSession): Project {
 
   const importFiles: Project["importFiles"] = async (
     given,
-    { crs, swapAxes, dayFirst, decimalComma, asTable, signal } = {},
+    { crs, swapAxes, dayFirst, decimalComma, asTable, oneLayer, signal } = {},
   ) => {
     const files = Array.from(given);
     if (files.length === 0 || !files.every((file) => typeof file?.arrayBuffer === "function")) {
@@ -28,6 +28,7 @@ export function projectOf(session: LiveSession): Project {
       day_first: dayFirst,
       decimal_comma: decimalComma,
       as_table: asTable,
+      one_layer: oneLayer,
     };
     const answer = await called({ job: { tool: "import_files", args } }, { attachments: files, signal });
     return { layers: answer.layers.map(layerInfo), notes: answer.notes.map((note) => note.text) };

@@ -44,7 +44,7 @@ const FORMATS: [(Format, &str, &str); 16] = [
 ];
 
 /// The first bytes of files that hold no layers, or none that can be reached.
-const OTHER_SIGNATURES: [(&[u8], &str); 10] = [
+const OTHER_SIGNATURES: [(&[u8], &str); 9] = [
     (b"\xfd7zXZ", "xz"),
     (b"7z\xbc\xaf", "7-Zip"),
     (b"Rar!\x1a", "RAR"),
@@ -54,7 +54,6 @@ const OTHER_SIGNATURES: [(&[u8], &str); 10] = [
     (b"II*\0", "TIFF"),
     (b"MM\0*", "TIFF"),
     (b"PMTiles\x03", "PMTiles"),
-    (b"\xd0\xcf\x11\xe0", "Office 97-2003 (XLS)"),
 ];
 
 impl Format {
@@ -129,7 +128,7 @@ impl Format {
     pub(crate) fn of_bytes(bytes: &[u8]) -> Result<Option<Format>> {
         Ok(Some(match bytes {
             // Any other zip has been unpacked by now.
-            [b'P', b'K', 3, 4, ..] => Format::Xlsx,
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Format::Xlsx,
             [0, 0, 0x27, 0x0a, ..] | [3, _, 1..=12, 1..=31, ..] => Format::Shapefile,
             [b'f', b'g', b'b', 0..=9, ..] => Format::FlatGeobuf,
             [b'P', b'A', b'R', b'1', 0x15, ..] => Format::Parquet,
@@ -152,8 +151,8 @@ impl Format {
                 Format::GeoJson
             }
             (Some(b'/' | b'{'), _) if has(b"Feature") && has(b"{") => Format::GeoJson,
-            (Some(b'<'), _) if has(b"<kml") => Format::Kml,
-            (Some(b'<'), _) if has(b"<gpx") => Format::Gpx,
+            (Some(b'<'), _) if has(b"<kml") || has(b":kml ") || has(b"<Placemark") || has(b"/kml/2.") => Format::Kml,
+            (Some(b'<'), _) if has(b"<gpx") || has(b":gpx ") || has(b"topografix.com/GPX") => Format::Gpx,
             (Some(b'<'), _) if has(b"<html") || has(b"<!doctype html") => return Err(unreadable("HTML")),
             (Some(b'<'), _) if has(b"<?xml") || has(b"</") => return Err(unreadable("XML")),
             _ if head.starts_with(b"PROJCS[") || head.starts_with(b"GEOGCS[") => Format::Shapefile,

@@ -14,6 +14,10 @@ const VERTICES: usize = 60_000_000;
 pub const COLLECTION_DEPTH: usize = 32;
 /// Of lists and objects. It is below serde_json's own limit, which reads these values later.
 pub const JSON_DEPTH: usize = 100;
+/// Of elements, and so of KML's folders.
+pub const XML_DEPTH: usize = 200;
+/// Those of a workbook, which take more room than a table's while they are read.
+const SHEET_CELLS: usize = 30_000_000;
 
 pub fn check_size(bytes: usize) -> Result<()> {
     if bytes as u64 > LARGEST {
@@ -57,6 +61,13 @@ pub fn check_table(rows: usize, columns: usize) -> Result<()> {
             columns = count(columns, "column", "columns"),
             most = count(CELLS / (columns + 4), "row", "rows")
         );
+    }
+    Ok(())
+}
+
+pub fn check_sheet_cells(cells: usize) -> Result<()> {
+    if cells > SHEET_CELLS {
+        bail!("too_large", "It has more than {most}. Save it as CSV.", most = count(SHEET_CELLS, "cell", "cells"));
     }
     Ok(())
 }

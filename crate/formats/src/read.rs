@@ -1,6 +1,6 @@
 use crate::format::unreadable;
 use crate::unpack::{Part, unpack};
-use crate::{Format, Host, csv, geojson, text};
+use crate::{Format, Host, csv, geojson, gpx, kml, text, xlsx};
 use alidade_message::{Error, Message, Result, bail, msg, require_engine};
 use alidade_project::{Receipt, Table};
 
@@ -21,6 +21,8 @@ pub struct ReadOptions<'a> {
     pub encoding: Option<&'a str>,
     /// Take no geometry from columns.
     pub as_table: bool,
+    /// Put all placemarks of a KML in one layer, whatever their folders.
+    pub one_layer: bool,
     /// The person named a projected CRS, so x and y are wanted where there are also longitude and latitude.
     pub projected: bool,
     pub host: &'a dyn Host,
@@ -40,6 +42,15 @@ pub struct FileLayer {
     pub receipt: Receipt,
     /// The fields that its points were made from: x, then y.
     pub(crate) point_fields: Option<[usize; 2]>,
+}
+
+impl FileLayer {
+    /// Makes its notes say which of a file's several layers they concern.
+    pub(crate) fn name_in_notes(&mut self) {
+        for line in self.receipt.notes.iter_mut().chain(&mut self.receipt.warnings).filter(|_| !self.name.is_empty()) {
+            *line = msg!("In \"{layer}\": {note}", layer = &self.name, note = line.clone());
+        }
+    }
 }
 
 impl File<'_> {
@@ -123,17 +134,19 @@ fn read_one(part: &Part, options: ReadOptions, progress: &dyn Fn(f64)) -> Result
     Ok(layers)
 }
 
-fn read_binary(
-    format: Format,
-    _bytes: &[u8],
-    _options: ReadOptions,
-    _progress: &dyn Fn(f64),
-) -> Result<Vec<FileLayer>> {
+fn read_binary(format: Format, bytes: &[u8], options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
     require_engine!();
-    Err(unreadable(format.name()))
+    match format {
+        Format::Xlsx => xlsx::read(bytes, options, progress),
+        _ => Err(unreadable(format.name())),
+    }
 }
 
-fn read_markup(format: Format, _text: &str, _options: ReadOptions, _progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
+fn read_markup(format: Format, text: &str, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
     require_engine!();
-    Err(unreadable(format.name()))
+    match format {
+        Format::Kml => kml::read(text, options, progress),
+        Format::Gpx => gpx::read(text, options, progress),
+        _ => Err(unreadable(format.name())),
+    }
 }

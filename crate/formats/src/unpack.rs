@@ -92,12 +92,12 @@ impl<'a> Unpacking<'a, '_> {
         require_engine!();
         limits::check_archive_depth(depth)?;
         let zip = Zip::open(&part.bytes)?;
-        if zip.members.iter().any(|member| member.path.to_ascii_lowercase().starts_with("xl/workbook")) {
+        let is_open_document = zip.find("mimetype").is_some() && zip.find("content.xml").is_some();
+        if is_open_document
+            || zip.members.iter().any(|member| member.path.to_ascii_lowercase().starts_with("xl/workbook"))
+        {
             self.parts.push(part);
             return Ok(());
-        }
-        if zip.find("mimetype").is_some() && zip.find("content.xml").is_some() {
-            bail!("unsupported_format", "It is an OpenDocument file. Save it as XLSX or CSV.");
         }
         let best = zip.members.iter().map(Promise::of).max().unwrap_or(Promise::None).max(Promise::Maybe);
         let (wanted, others): (Vec<_>, Vec<_>) = zip.members.iter().partition(|member| Promise::of(member) >= best);
@@ -143,7 +143,7 @@ impl Promise {
         match extension {
             "json" | "txt" | "" if is_about.iter().any(|word| stem.contains(word)) => Promise::None,
             "txt" | "dat" | "" => Promise::Maybe,
-            "gz" | "cst" => Promise::Layers,
+            "gz" | "cst" | "xls" | "xlsm" | "ods" => Promise::Layers,
             _ if Format::named(extension).is_some() => Promise::Layers,
             _ => Promise::None,
         }

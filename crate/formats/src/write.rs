@@ -1,5 +1,5 @@
 use crate::tally::Tally;
-use crate::{Format, Host, csv, geojson};
+use crate::{Format, Host, csv, geojson, gpx, kml, xlsx, zip};
 use alidade_message::{Result, bail, list, msg, require_engine};
 use alidade_project::{FieldType, Receipt, Table};
 
@@ -52,13 +52,19 @@ pub fn write(format: Format, layers: &[NamedTable], options: WriteOptions, progr
 /// Each of these writers reports its own losses.
 fn write_in_engine(
     format: Format,
-    _layers: &[NamedTable],
-    _options: WriteOptions,
-    _receipt: &mut Receipt,
-    _progress: &dyn Fn(f64),
+    layers: &[NamedTable],
+    options: WriteOptions,
+    receipt: &mut Receipt,
+    progress: &dyn Fn(f64),
 ) -> Result<Vec<u8>> {
     require_engine!();
-    Err(format.unwritable())
+    match format {
+        Format::Kml => kml::write(layers, receipt, progress),
+        Format::Kmz => Ok(zip::pack(&[("doc.kml", &kml::write(layers, receipt, progress)?)])),
+        Format::Gpx => gpx::write(layers, receipt, progress),
+        Format::Xlsx => xlsx::write(layers, options, receipt, progress),
+        _ => Err(format.unwritable()),
+    }
 }
 
 /// What neither JSON nor CSV holds.

@@ -252,7 +252,8 @@ fn boolean(text: &str) -> Option<bool> {
     ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|at| at == 1)
 }
 
-fn nested(text: &str) -> Option<String> {
+/// The text without its spacing, if it is a JSON list or object.
+pub fn nested(text: &str) -> Option<String> {
     let mut scanner = Scanner::new(text);
     if !matches!(scanner.peek(), b'[' | b'{') {
         return None;

@@ -10,7 +10,7 @@ use alidade_project::Receipt;
 const DELIMITERS: [u8; 4] = *b"\t;,|";
 /// For a table of one column, where a line is a cell.
 const NO_DELIMITER: u8 = b'\n';
-const SAMPLE_ROWS: usize = 100;
+pub const SAMPLE_ROWS: usize = 100;
 
 pub struct Layout<'a> {
     /// Empty cells where the file has no names.
@@ -45,6 +45,27 @@ impl<'a> Sample<'a> {
         let is_clean = |cells: &[Cell]| cells.iter().all(|cell| cell.is_quoted || !cell.text.contains('"'));
         let score = (of_width(width).count(), of_width(width).filter(|(_, cells)| is_clean(cells)).count());
         Sample { rows, width, score }
+    }
+
+    /// The row that starts the table, and whether it holds names.
+    fn header(&self, receipt: &mut Receipt) -> (usize, bool) {
+        let skipped = self.header_row();
+        if skipped > 0 {
+            let title = self.rows[0].1.iter().find(|cell| !cell.text.is_empty()).map_or("", |cell| &cell.text);
+            receipt.notes.push(msg!(
+                "Skipped {lines} above the header, starting with: {title}",
+                lines = count(skipped, "line", "lines"),
+                title = private(excerpt(title))
+            ));
+        }
+        let cells = &self.rows[skipped].1;
+        let is_data = cells.iter().all(|cell| is_figure(cell) || cell.text.is_empty()) && !cells.iter().any(is_year);
+        if is_data {
+            receipt
+                .notes
+                .push(msg!("The first row holds only numbers, so it was read as data and the columns were numbered."));
+        }
+        (skipped, !is_data)
     }
 
     /// Titles and notes above a table fill fewer of its columns than its header does.
@@ -109,22 +130,18 @@ pub fn find_layout<'a>(text: &'a str, receipt: &mut Receipt) -> Result<Layout<'a
         while start.next(&mut Vec::new())? {}
         bail!("invalid_file", "It holds no values.");
     }
-    let skipped = sample.header_row();
-    if skipped > 0 {
-        receipt.notes.push(msg!(
-            "Skipped {lines} above the header, starting with: {title}",
-            lines = count(skipped, "line", "lines"),
-            title = private(excerpt(&sample.rows[0].1[0].text))
-        ));
-    }
+    let (skipped, has_names) = sample.header(receipt);
     let (mut records, mut header) = (sample.rows[skipped].0, Vec::new());
     records.next(&mut header)?;
-    if header.iter().all(|cell| is_figure(cell) || cell.text.is_empty()) && !header.iter().any(is_year) {
-        receipt
-            .notes
-            .push(msg!("The first row holds only numbers, so it was read as data and the columns were numbered."));
+    if !has_names {
         header.iter_mut().for_each(|cell| cell.text = "".into());
         records = sample.rows[skipped].0;
     }
     Ok(Layout { header, records })
+}
+
+/// Which of a sheet's first rows starts its table, and whether that row holds names. All rows are equally long.
+pub fn find_header(rows: Vec<Vec<Cell>>, receipt: &mut Receipt) -> (usize, bool) {
+    let (width, nowhere) = (rows[0].len(), Records { text: "", at: 0, delimiter: NO_DELIMITER });
+    Sample { rows: rows.into_iter().map(|cells| (nowhere, cells)).collect(), width, score: (0, 0) }.header(receipt)
 }

@@ -13,10 +13,16 @@ use alidade_project::{Column, FieldType, Receipt, Table, Value};
 const SPLITTING: f64 = 0.5;
 
 /// A column as the file has it.
-struct RawColumn {
-    cells: Column,
+pub struct RawColumn {
+    pub cells: Column,
     /// Some value in it has no quotes.
-    has_bare: bool,
+    pub has_bare: bool,
+}
+
+impl RawColumn {
+    pub fn has_values(&self) -> bool {
+        self.cells.iter().any(|cell| !text_of(cell).is_empty())
+    }
 }
 
 pub fn read(text: &str, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<FileLayer> {
@@ -104,11 +110,11 @@ fn split(layout: &Layout, receipt: &mut Receipt, progress: &dyn Fn(f64)) -> Resu
 }
 
 /// The table, and for each of its fields whether it has values and all are quoted.
-fn named(header: &[Cell], columns: Vec<RawColumn>, receipt: &mut Receipt) -> (Table, Vec<bool>) {
+pub fn named(header: &[Cell], columns: Vec<RawColumn>, receipt: &mut Receipt) -> (Table, Vec<bool>) {
     let mut table = Table::with_rows(columns.first().map_or(0, |column| column.cells.len()));
     let (mut is_quoted, mut renamed) = (Vec::new(), Vec::new());
     for (at, (cell, column)) in header.iter().zip(columns).enumerate() {
-        let has_values = column.cells.iter().any(|cell| !text_of(cell).is_empty());
+        let has_values = column.has_values();
         let name = match unguarded(&cell.text).trim() {
             "" if !has_values => continue,
             "" => format!("field_{}", at + 1),

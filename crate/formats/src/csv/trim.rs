@@ -3,13 +3,15 @@
 use crate::cells::{any_number, is_missing, text_of};
 use alidade_message::{list, msg, private};
 use alidade_project::{Column, Receipt, Table};
+use std::ops::Range;
 
 const TOTAL_WORDS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal"];
 
-pub fn trim_rows(table: &mut Table, receipt: &mut Receipt) {
+/// Gives the rows that were kept.
+pub fn trim_rows(table: &mut Table, receipt: &mut Receipt) -> Range<usize> {
     let mut rows = 0..table.len();
     if rows.len() < 3 {
-        return;
+        return rows;
     }
     let cells =
         |row| table.fields.iter().map(move |field| text_of(field.column.get(row))).filter(|text| !text.is_empty());
@@ -37,9 +39,10 @@ pub fn trim_rows(table: &mut Table, receipt: &mut Receipt) {
         }
     }
     if rows.len() < table.len() {
-        *table = table.take(&rows.collect::<Vec<_>>());
+        *table = table.take(&rows.clone().collect::<Vec<_>>());
         table.renumber();
     }
+    rows
 }
 
 /// Whether the first row has only short words, and has them only above numbers or in brackets.

@@ -7,14 +7,14 @@ use alidade_project::{Crs, FieldType, GeometryKind, Receipt, Shape, Shapes, Tabl
 
 /// The columns that are added for the geometry.
 #[derive(Clone, Copy, PartialEq)]
-enum Added {
+pub enum Added {
     Nothing,
     Wkt,
     Points { is_angles: bool, has_z: bool },
 }
 
 impl Added {
-    fn to(table: &Table, options: WriteOptions) -> Added {
+    pub fn to(table: &Table, options: WriteOptions) -> Added {
         let Some((shapes, crs)) = &table.geometry else { return Added::Nothing };
         let is_point = |shape: Shape| shape.kind() == GeometryKind::Point && !shape.is_empty();
         if options.wkt || shapes.has_m() || !shapes.iter().flatten().all(is_point) {
@@ -26,7 +26,7 @@ impl Added {
         }
     }
 
-    fn names(self) -> &'static [&'static str] {
+    pub fn names(self) -> &'static [&'static str] {
         match self {
             Added::Nothing => &[],
             Added::Wkt => &["WKT"],
@@ -96,7 +96,7 @@ pub fn write(
     Ok(if writer.out.is_ascii() { writer.out } else { [b"\xef\xbb\xbf", &writer.out[..]].concat() })
 }
 
-fn header(table: &Table, added: Added, receipt: &mut Receipt) -> Vec<String> {
+pub fn header(table: &Table, added: Added, receipt: &mut Receipt) -> Vec<String> {
     let (mut names, mut renamed) = (Vec::new(), Vec::new());
     for field in &table.fields {
         let mut name = field.name.clone();

@@ -3,7 +3,10 @@
 mod csv;
 mod gdal;
 mod geojson;
+mod gpx;
+mod kml;
 mod recognition;
 mod round_trip;
 mod support;
 mod wkb;
+mod xlsx;

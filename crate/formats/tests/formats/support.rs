@@ -68,3 +68,21 @@ pub fn assert_says(layer: &FileLayer, words: &str) {
     let said: Vec<_> = layer.receipt.notes.iter().chain(&layer.receipt.warnings).map(|line| line.to_string()).collect();
     assert!(said.iter().any(|line| line.contains(words)), "{said:?}");
 }
+
+pub fn open_all(bytes: impl AsRef<[u8]>) -> Vec<FileLayer> {
+    open_with("file", bytes.as_ref(), ReadOptions::default(), None).unwrap()
+}
+
+/// A file of named tables, and all that its writer had to say.
+pub fn exported(format: Format, layers: &[(&str, &Table)]) -> (Vec<u8>, String) {
+    let layers: Vec<_> = layers.iter().map(|&(name, table)| NamedTable { name, table }).collect();
+    let written = write(format, &layers, WriteOptions::default(), &|_| {}).unwrap();
+    let said = written.receipt.notes.iter().chain(&written.receipt.warnings).map(|line| format!("{line}\n")).collect();
+    (written.bytes, said)
+}
+
+/// The time at each vertex of a row, in seconds since 1970.
+pub fn seconds(layer: &FileLayer, row: usize) -> Vec<Option<f64>> {
+    let shape = layer.table.shapes().unwrap().get(row).unwrap();
+    (0..shape.vertices().len()).map(|at| Some(shape.measures(at).time / 1000.0).filter(|time| !time.is_nan())).collect()
+}

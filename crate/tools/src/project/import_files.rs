@@ -28,6 +28,8 @@ pub struct Args {
     encoding: Option<String>,
     /// Take no geometry from columns.
     as_table: Option<bool>,
+    /// All placemarks of a KML in one layer, whatever their folders.
+    one_layer: Option<bool>,
     /// One for each file.
     credits: Option<Vec<String>>,
 }
@@ -61,6 +63,7 @@ impl Tool for ImportFiles {
             encoding: args.encoding.as_deref(),
             host: &JobHost::new(job),
             as_table: args.as_table == Some(true),
+            one_layer: args.one_layer == Some(true),
             projected: crs.as_ref().is_some_and(|crs| !crs.is_geographic()),
         };
         let mut layers = read(&files, options, &|done| progress(done * READING))?;

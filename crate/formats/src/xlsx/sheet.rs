@@ -1,0 +1,233 @@
+//! The table on a sheet. Its header, its units and totals, and its coordinates are found by the rules for CSV.
+
+use super::MOST_DIGITS;
+use super::cell::Kind;
+use super::grid::{Filled, Grid};
+use crate::cells::{MICROS_PER_DAY, Typing, is_missing, moment, number_at, text_of, type_columns};
+use crate::coordinate_fields::{as_numbers, find_pair, take_geometry};
+use crate::csv::{Cell, RawColumn, SAMPLE_ROWS, find_header, named, trim_rows};
+use crate::growing_column::GrowingColumn;
+use crate::tally::Tally;
+use crate::{FileLayer, ReadOptions, limits};
+use alidade_message::{Result, msg, private};
+use alidade_project::{Column, Field, FieldType, Receipt, Table, Timestamp, Value};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+
+/// The most rows that one header takes.
+const HEADER_ROWS: u32 = 4;
+
+/// The kind of each cell of a column. `None` is an empty one.
+type Kinds = Vec<Option<Kind>>;
+
+pub fn read(mut grid: Grid, options: ReadOptions) -> Result<FileLayer> {
+    grid.sort();
+    let mut receipt = Receipt::default();
+    let rows: Vec<&[Filled]> = grid.cells.chunk_by(|a, b| a.row == b.row).collect();
+    let used: Vec<u32> = grid.cells.iter().map(|cell| cell.column).collect::<BTreeSet<_>>().into_iter().collect();
+    limits::check_table(rows.len(), used.len())?;
+    limits::check_sheet_cells(rows.len() * used.len())?;
+    let (header, body) = header(&grid, &rows, &used, &mut receipt);
+    let (columns, mut kinds) = columns(&grid, &rows[body..], &used, &mut receipt)?;
+    drop(grid);
+    // `named` leaves out the same columns.
+    let mut is_kept =
+        header.iter().zip(&columns).map(|(name, column)| !name.text.trim().is_empty() || column.has_values());
+    kinds.retain(|_| is_kept.next() == Some(true));
+    let (mut table, _) = named(&header, columns, &mut receipt);
+    // A sheet whose every text is formatted as text was written by a program, and has only data.
+    if kinds.iter().flatten().any(|&kind| kind == Some(Kind::Text)) {
+        let kept = trim_rows(&mut table, &mut receipt);
+        kinds.iter_mut().for_each(|kinds| *kinds = kinds[kept.clone()].to_vec());
+    }
+    give_types(&mut table, &kinds, options, &mut receipt)?;
+    let mut layer = FileLayer { table, receipt, ..FileLayer::default() };
+    take_geometry(&mut layer, options)?;
+    Ok(layer)
+}
+
+/// A name for each of the `used` columns, and the first of `rows` that is data.
+fn header(grid: &Grid, rows: &[&[Filled]], used: &[u32], receipt: &mut Receipt) -> (Vec<Cell<'static>>, usize) {
+    let cell = |row: u32, column: u32| {
+        let cell = grid.get((row, column));
+        Cell {
+            text: cell.map_or("", |cell| grid.text(cell)).into(),
+            is_quoted: cell.is_some_and(|cell| cell.kind == Kind::Literal),
+        }
+    };
+    let sample = rows.iter().take(SAMPLE_ROWS).map(|row| used.iter().map(|&column| cell(row[0].row, column)).collect());
+    let mut notes = Receipt::default();
+    let (found, has_names) = find_header(sample.collect(), &mut notes);
+    let span = header_span(grid, rows, found);
+    let first = rows.partition_point(|row| row[0].row < *span.start());
+    if first > 0 || !has_names {
+        receipt.notes.append(&mut notes.notes);
+    }
+    if !has_names {
+        return (used.iter().map(|_| Cell { text: "".into(), is_quoted: false }).collect(), found);
+    }
+    if span.start() != span.end() {
+        receipt.notes.push(msg!("The header takes several rows, whose names were joined."));
+    }
+    let merges: Vec<_> =
+        grid.merges.iter().filter(|merge| span.contains(&merge.start.0)).take(used.len() * 4).collect();
+    let name = |&column: &u32| {
+        let mut words: Vec<_> = span
+            .clone()
+            .map(|row| {
+                let (row, column) =
+                    merges.iter().find(|merge| merge.contains(row, column)).map_or((row, column), |merge| merge.start);
+                cell(row, column).text
+            })
+            .filter(|word| !word.is_empty())
+            .collect();
+        words.dedup();
+        let name = words.join(" ");
+        let is_wrapped = name.contains(['\n', '\r']);
+        Cell {
+            text: if is_wrapped { name.split_whitespace().collect::<Vec<_>>().join(" ") } else { name }.into(),
+            is_quoted: false,
+        }
+    };
+    (used.iter().map(name).collect(), rows.partition_point(|row| row[0].row <= *span.end()))
+}
+
+/// The sheet's rows that make the header: `found`, and those that merged cells tie to it.
+fn header_span(grid: &Grid, rows: &[&[Filled]], found: usize) -> RangeInclusive<u32> {
+    let own = rows[found][0].row;
+    let is_near = |row: u32| row.abs_diff(own) < HEADER_ROWS;
+    let near = || grid.merges.iter().filter(|merge| is_near(merge.start.0) && is_near(merge.end.0));
+    let across =
+        || near().filter(|merge| (merge.start.0..=merge.end.0).contains(&own) && grid.get(merge.start).is_some());
+    let (mut top, mut bottom) =
+        across().fold((own, own), |(top, bottom), merge| (top.min(merge.start.0), bottom.max(merge.end.0)));
+    // A row that has cells only below names that span columns holds the names of those columns.
+    let divides = |upper: u32, lower: &[Filled]| {
+        let wide = || near().filter(|merge| merge.start.0 == upper && merge.start.1 < merge.end.1);
+        lower[0].row == upper + 1
+            && lower.len() > 1
+            && lower.iter().all(|cell| wide().any(|merge| merge.contains(upper, cell.column)))
+    };
+    if rows.get(found + 1).is_some_and(|next| divides(own, next)) {
+        bottom = bottom.max(own + 1);
+    } else if rows[..found].last().is_some_and(|above| above.len() > 1 && divides(above[0].row, rows[found])) {
+        top = top.min(own - 1);
+    }
+    top..=bottom
+}
+
+/// A cell that is merged over several rows gives its value to each.
+fn columns(
+    grid: &Grid,
+    rows: &[&[Filled]],
+    used: &[u32],
+    receipt: &mut Receipt,
+) -> Result<(Vec<RawColumn>, Vec<Kinds>)> {
+    let ends: HashMap<_, _> = grid.merges.iter().map(|merge| (merge.start, merge.end.0)).collect();
+    let mut columns: Vec<_> =
+        used.iter().map(|_| RawColumn { cells: Column::new(FieldType::Text), has_bare: true }).collect();
+    let (mut kinds, mut above) = (vec![Kinds::new(); used.len()], vec![None::<(&Filled, u32)>; used.len()]);
+    let (mut repeated, mut size) = (Tally::default(), 0);
+    for (index, row) in rows.iter().enumerate() {
+        let mut cells = row.iter().peekable();
+        for (at, &column) in used.iter().enumerate() {
+            let own = cells.next_if(|cell| cell.column == column);
+            if let Some(cell) = own {
+                above[at] = ends.get(&(cell.row, column)).map(|&end| (cell, end));
+            }
+            let cell = own.or(above[at].filter(|&(_, end)| row[0].row <= end).map(|(cell, _)| cell));
+            if let (None, Some(cell)) = (own, cell) {
+                repeated.add(index);
+                size += grid.text(cell).len() as u64;
+                limits::check_unpacked(size)?;
+            }
+            columns[at].cells.push(cell.map_or(Value::Null, |cell| Value::Text(grid.text(cell))));
+            kinds[at].push(cell.map(|cell| cell.kind));
+        }
+    }
+    repeated.report(&mut receipt.warnings, msg!("The value of a cell merged over several rows was given to each."));
+    Ok((columns, kinds))
+}
+
+/// Text cells are typed apart from the others, so that a decimal comma in them says nothing of a stored number.
+fn give_types(table: &mut Table, kinds: &[Kinds], options: ReadOptions, receipt: &mut Receipt) -> Result<()> {
+    let pair = find_pair(&table.fields, false).filter(|pair| pair.is_angles && !options.as_table);
+    let mut open = Vec::new();
+    for (at, (field, kinds)) in table.fields.iter_mut().zip(kinds).enumerate() {
+        if let Some(row) = kinds.iter().position(|&kind| kind == Some(Kind::Error)) {
+            let mut errors = Tally::default();
+            (row..kinds.len()).filter(|&row| kinds[row] == Some(Kind::Error)).for_each(|row| errors.add(row));
+            let mark = private(field.column.get(row));
+            let what =
+                msg!("In \"{field}\", errors such as {mark} were read as null.", field = &field.name, mark = mark);
+            errors.report(&mut receipt.warnings, what);
+            field.column = only(&field.column, kinds, |kind| kind != Kind::Error);
+        }
+        let is_angle = pair.is_some_and(|pair| pair.fields.contains(&at));
+        if let Some(numbers) = is_angle.then(|| as_numbers(&field.column)).flatten() {
+            field.column = numbers;
+        } else if !is_text(&field.column, kinds) {
+            let column = only(&field.column, kinds, |kind| kind != Kind::Typed);
+            open.push((at, Field { name: field.name.clone(), role: field.role, column }));
+        }
+    }
+    let typing = Typing { day_first: options.day_first, decimal_comma: options.decimal_comma, has_semicolons: false };
+    type_columns(&mut open.iter_mut().map(|(_, field)| field).collect::<Vec<_>>(), &typing, receipt)?;
+    for (at, texts) in open {
+        let field = &mut table.fields[at];
+        match joined(&field.column, &kinds[at], &texts.column) {
+            Some(column) => field.column = column,
+            None if kinds[at].contains(&Some(Kind::Typed)) => receipt.notes.push(msg!(
+                "\"{field}\" was kept as text, since no one type holds all its values.",
+                field = &field.name
+            )),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn only(cells: &Column, kinds: &Kinds, is_wanted: fn(Kind) -> bool) -> Column {
+    let wanted =
+        cells.iter().zip(kinds).map(|(cell, kind)| if kind.is_some_and(is_wanted) { cell } else { Value::Null });
+    Column::from_values(FieldType::Text, wanted)
+}
+
+/// Digits that a cell could have held as a number, and holds as text, are a code.
+fn is_text(cells: &Column, kinds: &Kinds) -> bool {
+    let is_code = |text: &str| text.len() <= MOST_DIGITS && text.bytes().all(|byte| byte.is_ascii_digit());
+    kinds.contains(&Some(Kind::Literal))
+        || (!kinds.contains(&Some(Kind::Typed)) && cells.iter().map(text_of).all(is_code))
+}
+
+/// The typed cells together with what the text cells were read as, if one type holds both.
+fn joined(cells: &Column, kinds: &Kinds, texts: &Column) -> Option<Column> {
+    let typed = |row: usize| (kinds[row] == Some(Kind::Typed)).then(|| text_of(cells.get(row)));
+    let has_times =
+        texts.kind() == FieldType::Timestamp || (0..cells.len()).filter_map(typed).any(|text| text.contains(':'));
+    let mut column = GrowingColumn::new();
+    for row in 0..cells.len() {
+        let value = match (typed(row), texts.get(row)) {
+            (None, Value::Text(text)) => is_missing(text).then_some(Value::Null)?,
+            (None, value) => value,
+            (Some(flag @ ("true" | "false")), _) => Value::Boolean(flag == "true"),
+            (Some(text), _) => match number_at(text, 0).filter(|&(_, end)| end == text.len()) {
+                Some((number, _)) => {
+                    column.set_number(row, number, text);
+                    continue;
+                }
+                None => moment(text, true)?,
+            },
+        };
+        column.set(
+            row,
+            match value {
+                Value::Date(days) if has_times => {
+                    Value::Timestamp(Timestamp { micros: i64::from(days) * MICROS_PER_DAY, offset: None })
+                }
+                value => value,
+            },
+        );
+    }
+    (column.kind() != FieldType::Text).then(|| column.finish(cells.len()))
+}
