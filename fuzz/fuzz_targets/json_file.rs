@@ -3,12 +3,11 @@
 
 #![no_main]
 
-use alidade_formats::{File, Format, ReadOptions, WriteOptions, locate, peek_crs, read, write};
+use alidade_formats::{File, Format, ReadOptions, WriteOptions, locate, read, write};
 use alidade_project::{Crs, Table};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
-    peek_crs(bytes);
     let files = [File { name: "a.geojson", bytes }];
     let Ok(mut layers) = read(&files, ReadOptions::default(), &|_| {}) else { return };
     for layer in &layers {

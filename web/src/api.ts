@@ -51,10 +51,33 @@ export interface ImportOptions {
   dayFirst?: boolean;
   /** Whether 1,234 is a little over one. */
   decimalComma?: boolean;
+  /** Of text that is not UTF-8, such as "windows-1250". By default it is detected. */
+  encoding?: string;
   /** Take no geometry from a table's columns. */
   asTable?: boolean;
   /** Put all placemarks of a KML in one layer, whatever their folders. */
   oneLayer?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface ExportOptions {
+  /** Such as "geojson", "csv", "xlsx", "shapefile", "gpkg", "flatgeobuf" or "geoparquet". */
+  format: string;
+  /** By default WGS84 where the format expects it, else the layer's own. */
+  crs?: string;
+  fileName?: string;
+  /** The columns in order: fields, or SQL such as "pop / 1000 AS thousands". */
+  fields?: string[];
+  /** A SQL condition. */
+  where?: string;
+  /** Each may end in DESC. */
+  orderBy?: string[];
+  /** "wkt" writes a table's points as WKT; "none" leaves the geometry out. */
+  geometry?: "auto" | "wkt" | "none";
+  /** Foreign members for a GeoJSON collection. A null removes one. */
+  members?: Record<string, unknown>;
+  /** More layers for the same file, where the format holds several. */
+  layers?: string[];
   signal?: AbortSignal;
 }
 
@@ -63,8 +86,8 @@ export interface Project {
   importFiles(files: File[], options?: ImportOptions): Promise<{ layers: LayerInfo[]; notes: string[] }>;
   /** The applied project, never the draft, from the bottom layer to the top. */
   layers(): Promise<LayerInfo[]>;
-  /** `layer` is a name or an id. `crs` defaults to WGS84 where the format expects it, else to the layer's own. */
-  exportLayer(layer: string, options: { format: string; crs?: string }): Promise<Blob>;
+  /** `layer` is a name or an id. To hear what the format could not hold, call `export_layer` instead. */
+  exportLayer(layer: string, options: ExportOptions): Promise<Blob>;
   /** Any tool, as the person: at once, one undo step. It counts as confirmation and approval. */
   call(tool: string, args: object, options?: { signal?: AbortSignal }): Promise<unknown>;
   undo(): Promise<void>;

@@ -14,7 +14,7 @@ export function projectOf(session: LiveSession): Project {
 
   const importFiles: Project["importFiles"] = async (
     given,
-    { crs, swapAxes, dayFirst, decimalComma, asTable, oneLayer, signal } = {},
+    { crs, swapAxes, dayFirst, decimalComma, encoding, asTable, oneLayer, signal } = {},
   ) => {
     const files = Array.from(given);
     if (files.length === 0 || !files.every((file) => typeof file?.arrayBuffer === "function")) {
@@ -27,6 +27,7 @@ export function projectOf(session: LiveSession): Project {
       swap_axes: swapAxes,
       day_first: dayFirst,
       decimal_comma: decimalComma,
+      encoding,
       as_table: asTable,
       one_layer: oneLayer,
     };
@@ -41,8 +42,20 @@ export function projectOf(session: LiveSession): Project {
       return layers();
     },
     exportLayer: async (layer, options) => {
-      const args = { layer, format: options?.format, crs: options?.crs };
-      return (await called({ job: { tool: "export_layer", args } })).written[0];
+      const { format, crs, fileName, fields, where, orderBy, geometry, members, layers, signal } = options ?? {};
+      const args = {
+        layer,
+        format,
+        crs,
+        file_name: fileName,
+        fields,
+        where,
+        order_by: orderBy,
+        geometry,
+        members,
+        layers,
+      };
+      return (await called({ job: { tool: "export_layer", args } }, { signal })).written[0];
     },
     call: async (tool, args, options) => {
       const { result, written } = await called({ call: { tool, args: args ?? {} } }, { signal: options?.signal });

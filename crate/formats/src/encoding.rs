@@ -2,12 +2,13 @@
 
 use alidade_message::{Result, bail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use yore::code_pages::{CP437, CP737, CP850, CP852, CP857, CP860, CP861, CP863, CP865};
 
 /// How much text beyond ASCII a guess rests on.
 const SAMPLE_BYTES: usize = 200_000;
+const PIECE_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub enum Charset {
@@ -70,6 +71,21 @@ impl Charset {
         Ok(charset)
     }
 
+    /// UTF-8 if the pieces are that, but for a few letters that were cut or damaged.
+    pub fn if_utf8<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Option<Charset> {
+        let (mut whole, mut broken) = (0, 0);
+        for chunk in pieces.filter(|piece| !piece.is_ascii()).flat_map(<[u8]>::utf8_chunks) {
+            whole += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+            broken += usize::from(!chunk.invalid().is_empty());
+        }
+        (whole / 4 >= broken).then_some(Charset::Web(UTF_8))
+    }
+
+    /// Whether it is not Unicode, whose claim can be checked.
+    pub fn is_legacy(self) -> bool {
+        !matches!(self, Charset::Web(encoding) if encoding.output_encoding() == UTF_8)
+    }
+
     /// The likeliest for pieces of text that are not UTF-8.
     pub fn guess<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Charset {
         let (mut detector, mut fed) = (EncodingDetector::new(Iso2022JpDetection::Deny), 0);
@@ -96,6 +112,21 @@ impl Charset {
     /// Bytes that mean nothing in it become U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match self {
+            // At one go, room is made for three times the bytes.
+            Charset::Web(encoding) if bytes.len() > PIECE_BYTES => {
+                let (mut decoder, mut text) = (encoding.new_decoder_without_bom_handling(), String::new());
+                let mut buffer = String::with_capacity(PIECE_BYTES * 4);
+                text.reserve(bytes.len() + bytes.len() / 8);
+                for piece in bytes.chunks(PIECE_BYTES).chain([&[][..]]) {
+                    buffer.clear();
+                    let _ = decoder.decode_to_string(piece, &mut buffer, piece.is_empty());
+                    if text.capacity() - text.len() < buffer.len() {
+                        text.reserve_exact(buffer.len() + text.len() / 4);
+                    }
+                    text.push_str(&buffer);
+                }
+                text.into()
+            }
             Charset::Web(encoding) => encoding.decode_without_bom_handling(bytes).0,
             Charset::Dos(_, decode) => decode(bytes),
         }

@@ -1,4 +1,4 @@
-use alidade_message::{Error, Result, error, list, msg};
+use alidade_message::{Error, Result, bail, error, list, msg};
 
 /// A kind of file that people bring or ask for, whether or not this build reads or writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,9 @@ impl Format {
     /// By id or extension, in any letter case.
     pub fn named(word: &str) -> Option<Format> {
         let word = word.trim().trim_start_matches('.');
-        FORMATS.iter().map(|row| row.0).find(|format| format.words().any(|own| own.eq_ignore_ascii_case(word)))
+        let mut all = FORMATS.iter().map(|row| row.0);
+        let by_id = all.clone().find(|format| format.id().eq_ignore_ascii_case(word));
+        by_id.or_else(|| all.find(|format| format.words().any(|own| own.eq_ignore_ascii_case(word))))
     }
 
     pub fn id(self) -> &'static str {
@@ -83,6 +85,21 @@ impl Format {
     /// Whether one file holds several layers.
     pub fn holds_layers(self) -> bool {
         matches!(self, Format::GeoPackage | Format::Xlsx | Format::Kml | Format::Kmz | Format::Gpx | Format::Shapefile)
+    }
+
+    pub fn check_holds(self, layers: usize) -> Result<()> {
+        if layers == 0 || (layers > 1 && !self.holds_layers()) {
+            bail!(
+                "invalid_arguments",
+                "A {format} file holds one layer. A GeoPackage holds many.",
+                format = self.name()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn is_plain_text(self) -> bool {
+        self as usize <= Format::TopoJson as usize
     }
 
     /// Of the formats that can be written.
@@ -129,7 +146,6 @@ impl Format {
         Ok(Some(match bytes {
             // Any other zip has been unpacked by now.
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Format::Xlsx,
-            [0, 0, 0x27, 0x0a, ..] | [3, _, 1..=12, 1..=31, ..] => Format::Shapefile,
             [b'f', b'g', b'b', 0..=9, ..] => Format::FlatGeobuf,
             [b'P', b'A', b'R', b'1', 0x15, ..] => Format::Parquet,
             _ if bytes.starts_with(b"SQLite format 3\0") => Format::GeoPackage,
@@ -155,7 +171,6 @@ impl Format {
             (Some(b'<'), _) if has(b"<gpx") || has(b":gpx ") || has(b"topografix.com/GPX") => Format::Gpx,
             (Some(b'<'), _) if has(b"<html") || has(b"<!doctype html") => return Err(unreadable("HTML")),
             (Some(b'<'), _) if has(b"<?xml") || has(b"</") => return Err(unreadable("XML")),
-            _ if head.starts_with(b"PROJCS[") || head.starts_with(b"GEOGCS[") => Format::Shapefile,
             _ => Format::Csv,
         })
     }

@@ -83,7 +83,7 @@ fn are_few(strays: Tally, shapes: &Shapes) -> bool {
 }
 
 fn settle(layer: &mut FileLayer, mut doubt: Option<Doubt>, given: Option<&Crs>, swap: Option<bool>) -> Result<()> {
-    let FileLayer { table, receipt, point_fields, crs: declared, .. } = layer;
+    let FileLayer { table, receipt, point_fields, crs: declared, if_no_crs, .. } = layer;
     let Some((shapes, crs)) = &mut table.geometry else { return Ok(()) };
     if let Some(given) = given {
         if declared.is_some() && given != crs {
@@ -106,8 +106,13 @@ fn settle(layer: &mut FileLayer, mut doubt: Option<Doubt>, given: Option<&Crs>, 
     if given.is_some() || swap == Some(true) {
         doubt = Doubt::of(shapes, crs);
     }
+    let unsaid = if_no_crs.take().filter(|_| declared.is_none() && given.is_none());
     let (error, strays) = match doubt {
-        None | Some(Doubt::Unknown(_)) => return Ok(()),
+        None | Some(Doubt::Unknown(_)) => {
+            let assumed = msg!("The coordinates fit longitude and latitude, so WGS84 was assumed.");
+            receipt.warnings.extend(unsaid.map(|cause| cause.then(assumed)));
+            return Ok(());
+        }
         Some(Doubt::Swapped(strays)) if swap.is_none() || !are_few(strays, shapes) => (
             error!(
                 "swapped_axes",
@@ -115,13 +120,11 @@ fn settle(layer: &mut FileLayer, mut doubt: Option<Doubt>, given: Option<&Crs>, 
             ),
             strays,
         ),
-        Some(Doubt::NotDegrees(strays)) => (
-            error!(
-                "needs_crs",
-                "The coordinates are not longitude and latitude. Say which coordinate system (CRS) they are in."
-            ),
-            strays,
-        ),
+        Some(Doubt::NotDegrees(strays)) => {
+            let ask =
+                msg!("The coordinates are not longitude and latitude. Say which coordinate system (CRS) they are in.");
+            (Error::new("needs_crs", if let Some(cause) = unsaid { cause.then(ask) } else { ask }), strays)
+        }
         // The numbers stay in their columns, so nothing is lost.
         Some(Doubt::Strays(strays) | Doubt::Swapped(strays)) if point_fields.is_some() => {
             let mut kept = Shapes::default();

@@ -1,4 +1,6 @@
 use crate::format::unreadable;
+use crate::sets::sets;
+use crate::shapefile::{self, Piece};
 use crate::unpack::{Part, unpack};
 use crate::{Format, Host, csv, geojson, gpx, kml, text, xlsx};
 use alidade_message::{Error, Message, Result, bail, msg, require_engine};
@@ -38,6 +40,8 @@ pub struct FileLayer {
     pub table: Table,
     /// The CRS that the file declares, in the file's words.
     pub crs: Option<String>,
+    /// Why it declares none, where a file of its format should.
+    pub(crate) if_no_crs: Option<Message>,
     /// What was assumed, dropped or repaired.
     pub receipt: Receipt,
     /// The fields that its points were made from: x, then y.
@@ -50,6 +54,10 @@ impl FileLayer {
         for line in self.receipt.notes.iter_mut().chain(&mut self.receipt.warnings).filter(|_| !self.name.is_empty()) {
             *line = msg!("In \"{layer}\": {note}", layer = &self.name, note = line.clone());
         }
+    }
+
+    pub fn has_points_from_fields(&self) -> bool {
+        self.point_fields.is_some()
     }
 }
 
@@ -70,37 +78,35 @@ pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Res
     let parts = unpack(files, &mut remarks)?;
     let total = parts.iter().map(|part| part.bytes.len() as f64).sum::<f64>().max(1.0);
     let (mut layers, mut done) = (Vec::new(), 0.0);
-    for part in &parts {
-        let size = part.bytes.len() as f64;
-        let own = read_one(part, options, &|share| progress((done + share * size) / total));
+    for set in sets(&parts)? {
+        let (part, size) = (set[0], set.iter().map(|part| part.bytes.len() as f64).sum::<f64>());
+        let progress = |share| progress((done + share * size) / total);
+        let own = match Piece::of(part) {
+            Some(_) => shapefile::read(&set, options, &progress).map(|layer| vec![layer]),
+            None => read_one(part, options, &progress),
+        };
+        let prj =
+            set.iter().find(|part| Piece::of(part) == Some(Piece::Prj)).map(|prj| String::from_utf8_lossy(&prj.bytes));
+        let prj =
+            prj.as_ref().map(|prj| prj.trim_matches(['\u{feff}', '\0', ' ', '\r', '\n'])).filter(|prj| !prj.is_empty());
         for mut layer in own.map_err(|error| part.refusal(files, error))? {
             layer.file = part.file;
+            layer.crs = layer.crs.or(prj.map(String::from));
             if layer.name.is_empty() {
                 layer.name = part.layer_name(files).into();
             }
             if layer.table.is_empty() {
                 layer.receipt.warnings.push(msg!("It has no rows."));
             }
+            layer
+                .receipt
+                .notes
+                .extend(remarks.extract_if(.., |(file, _)| *file == part.file).map(|(_, remark)| remark));
             layers.push(layer);
         }
         done += size;
     }
-    for (file, remark) in remarks {
-        layers
-            .iter_mut()
-            .find(|layer| layer.file == file)
-            .into_iter()
-            .for_each(|layer| layer.receipt.notes.push(remark.clone()));
-    }
     Ok(layers)
-}
-
-/// The CRS that a file appears to declare, from a glance at its two ends, so that the caller can fetch what it needs
-/// to resolve it before the long work of reading.
-pub fn peek_crs(bytes: &[u8]) -> Option<String> {
-    const GLANCE: usize = 4096;
-    let ends = [&bytes[..bytes.len().min(GLANCE)], &bytes[bytes.len().saturating_sub(GLANCE)..]];
-    ends.into_iter().find_map(|end| geojson::find_crs(&String::from_utf8_lossy(end)))
 }
 
 fn read_one(part: &Part, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {

@@ -30,7 +30,7 @@ fn decode_other<'a>(bytes: &'a [u8], chosen: Option<&str>, warnings: &mut Vec<Me
         (_, Some(chosen), _) => Charset::chosen(chosen)?,
         (_, _, [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..]) => Charset::Web(encoding_rs::UTF_16LE),
         (_, _, [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..]) => Charset::Web(encoding_rs::UTF_16BE),
-        _ => declared_in_xml(bytes).unwrap_or_else(|| {
+        _ => declared_in_xml(bytes).or_else(|| Charset::if_utf8([bytes].into_iter())).unwrap_or_else(|| {
             let guess = Charset::guess(bytes.split(|&byte| byte == b'\n'));
             warnings.push(assumed(guess));
             guess
@@ -59,7 +59,7 @@ fn declared_in_xml(bytes: &[u8]) -> Option<Charset> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
     let declaration = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?.0;
     let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    Charset::named(label).filter(|charset| !charset.name().starts_with("UTF"))
+    Charset::named(label).filter(|charset| charset.is_legacy())
 }
 
 /// What is inside the Markdown code fence that text copied from a chat comes in.

@@ -151,10 +151,11 @@ impl Promise {
 }
 
 /// Indexes and icons, which nobody expects to be opened.
-fn is_side_file(path: &str) -> bool {
+pub fn is_side_file(path: &str) -> bool {
     let extension = stem_and_extension(path).1.to_ascii_lowercase();
-    ["sbn", "sbx", "qix", "fix", "qpj", "qmd", "atx", "ain", "aih", "ixs", "mxs", "xml", "xsl", "png"]
+    ["sbn", "sbx", "qix", "fix", "qpj", "qmd", "atx", "ain", "aih", "ixs", "mxs", "xsl", "png", "lock"]
         .contains(&&*extension)
+        || path.to_ascii_lowercase().ends_with(".shp.xml")
 }
 
 fn some_of(paths: &[String]) -> Arg {

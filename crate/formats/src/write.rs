@@ -1,6 +1,6 @@
 use crate::tally::Tally;
-use crate::{Format, Host, csv, geojson, gpx, kml, xlsx, zip};
-use alidade_message::{Result, bail, list, msg, require_engine};
+use crate::{Format, Host, csv, geojson, gpx, kml, shapefile, xlsx, zip};
+use alidade_message::{Result, list, msg, require_engine};
 use alidade_project::{FieldType, Receipt, Table};
 
 #[derive(Clone, Copy)]
@@ -26,9 +26,7 @@ pub struct Written {
 /// A file of one or more layers, each in its own CRS and order.
 pub fn write(format: Format, layers: &[NamedTable], options: WriteOptions, progress: &dyn Fn(f64)) -> Result<Written> {
     let media_type = format.writable()?;
-    if layers.is_empty() || (layers.len() > 1 && !format.holds_layers()) {
-        bail!("invalid_arguments", "A {format} file holds one layer.", format = format.name());
-    }
+    format.check_holds(layers.len())?;
     let mut receipt =
         Receipt { rows_out: Some(layers.iter().map(|layer| layer.table.len()).sum()), ..Receipt::default() };
     let table = layers[0].table;
@@ -63,6 +61,7 @@ fn write_in_engine(
         Format::Kmz => Ok(zip::pack(&[("doc.kml", &kml::write(layers, receipt, progress)?)])),
         Format::Gpx => gpx::write(layers, receipt, progress),
         Format::Xlsx => xlsx::write(layers, options, receipt, progress),
+        Format::Shapefile => shapefile::write(layers, options, receipt, progress),
         _ => Err(format.unwritable()),
     }
 }

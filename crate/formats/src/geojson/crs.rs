@@ -1,6 +1,5 @@
 //! The `crs` member of the 2008 specification.
 
-use crate::json::Scanner;
 use alidade_project::Crs;
 use serde_json::{Value, json};
 
@@ -26,11 +25,4 @@ pub fn name_in(member: &Value) -> Option<String> {
 pub fn member_for(crs: &Crs) -> Value {
     let name = crs.id.strip_prefix("EPSG:").map_or(crs.id.clone(), |code| format!("urn:ogc:def:crs:EPSG::{code}"));
     json!({ "type": "name", "properties": { "name": name } })
-}
-
-/// The first `crs` member in a piece of a file.
-pub fn find_crs(piece: &str) -> Option<String> {
-    let mut scanner = Scanner::new(&piece[piece.find("\"crs\"")?..]);
-    scanner.key().ok()?;
-    name_in(&scanner.tree().ok()?)
 }

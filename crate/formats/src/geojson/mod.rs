@@ -7,7 +7,6 @@ mod read;
 mod topology;
 mod write;
 
-pub use crs::find_crs;
 pub use geometry::Geometries;
 pub use read::read;
 pub use write::write;

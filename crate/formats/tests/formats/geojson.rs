@@ -1,5 +1,5 @@
 use crate::support::*;
-use alidade_formats::{Format, ReadOptions, peek_crs};
+use alidade_formats::{Format, ReadOptions};
 use serde_json::json;
 
 fn features(properties: &[&str]) -> String {
@@ -44,7 +44,7 @@ fn keys_may_come_in_any_order_and_in_only_some_features() {
     let sorted = r#"{"features":[{"geometry":{"coordinates":[[500000,2]],"type":"MultiPoint"},"type":"Feature"}],
         "type":"FeatureCollection","crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG:6.6:32633"}}}"#;
     assert_eq!(
-        (wkt(&open(sorted)), peek_crs(sorted.as_bytes())),
+        (wkt(&open(sorted)), open(sorted).crs),
         (vec!["MULTIPOINT ((500000 2))".into()], Some("EPSG:32633".into()))
     );
 }

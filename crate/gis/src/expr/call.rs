@@ -1,6 +1,7 @@
 //! Binding calls of functions, and casts.
 
 use super::bind::unsupported;
+use super::cell::Cell;
 use super::compare::Family;
 use super::functions::{FUNCTIONS, Gives};
 use super::geometry::MEASURES;
@@ -9,8 +10,11 @@ use alidade_message::{Error, error, list};
 use alidade_project::FieldType;
 use sqlite3_parser::ast::{Distinctness, Expr as Tree, FunctionTail};
 
+/// Each argument of a list or an object is one level of the expression.
+const MOST_NESTED: usize = 40;
+
 /// What other dialects call our functions.
-const SYNONYMS: [(&str, &str); 16] = [
+const SYNONYMS: [(&str, &str); 22] = [
     ("ifnull", "coalesce"),
     ("if", "iif"),
     ("substring", "substr"),
@@ -23,6 +27,12 @@ const SYNONYMS: [(&str, &str); 16] = [
     ("mod", "%"),
     ("least", "min"),
     ("greatest", "max"),
+    ("json_build_array", "json_array"),
+    ("json_build_object", "json_object"),
+    ("st_minx", "ST_XMin"),
+    ("st_miny", "ST_YMin"),
+    ("st_maxx", "ST_XMax"),
+    ("st_maxy", "ST_YMax"),
     ("mean", "avg"),
     ("stdev", "stddev"),
     ("stddev_samp", "stddev"),
@@ -58,7 +68,9 @@ impl Binder<'_> {
                 let kind = self.unify_outcomes(&mut args.iter_mut().collect::<Vec<_>>())?;
                 Typed::new(Op::Coalesce, args, kind)
             }
-            ("iif" | "coalesce", _) => return Err(wrong_count(name, args.len()).into()),
+            ("json_array", _) => self.nested(args, false)?,
+            ("json_object", _) if args.len().is_multiple_of(2) => self.nested(args, true)?,
+            ("iif" | "coalesce" | "json_object", _) => return Err(wrong_count(name, args.len()).into()),
             _ if FUNCTIONS.iter().all(|function| function.name != name) => return Err(unknown(written).into()),
             _ => {
                 let args = self.all(args)?;
@@ -66,6 +78,19 @@ impl Binder<'_> {
             }
         };
         Ok(Typed { span, ..typed })
+    }
+
+    /// A list, or an object of keys and values by turns.
+    fn nested(&mut self, args: &[Tree], has_keys: bool) -> Result<Typed, Fault> {
+        if args.len() > MOST_NESTED {
+            return Err(wrong_count(if has_keys { "json_object" } else { "json_array" }, args.len()).into());
+        }
+        let empty = Op::Constant(Cell::Json(if has_keys { "{}" } else { "[]" }.into()));
+        let mut nested = Typed::new(empty, Vec::new(), Some(FieldType::Json));
+        for (at, arg) in self.all(args)?.into_iter().enumerate() {
+            nested = self.apply(if has_keys && at % 2 == 0 { "AS KEY" } else { "AS ITEM" }, vec![nested, arg])?;
+        }
+        Ok(nested)
     }
 
     fn all(&mut self, args: &[Tree]) -> Result<Vec<Typed>, Fault> {
@@ -132,7 +157,10 @@ pub(super) fn wrong_count(name: &str, given: usize) -> Error {
 
 fn unknown(name: &str) -> Error {
     let ours = FUNCTIONS.iter().map(|function| function.name).filter(|name| name.starts_with(char::is_lowercase));
-    let all = ["coalesce", "iif"].into_iter().chain(ours).chain(MEASURES.iter().map(|(name, _)| *name));
+    let all = ["coalesce", "iif", "json_array", "json_object"]
+        .into_iter()
+        .chain(ours)
+        .chain(MEASURES.iter().map(|(name, _)| *name));
     error!(
         "invalid_expression",
         "There is no function {name}. The functions are: {functions}. A query also has: {aggregates}.",

@@ -5,6 +5,7 @@ use alidade_project::Value;
 pub enum Cell<'a> {
     Plain(Value<'a>),
     Text(String),
+    Json(String),
     /// A text that would have outgrown [`LONGEST_TEXT`]. It ends the evaluation.
     TooLong,
 }
@@ -18,6 +19,7 @@ impl Cell<'_> {
         match self {
             Cell::Plain(value) => *value,
             Cell::Text(text) => Value::Text(text),
+            Cell::Json(json) => Value::Json(json),
             Cell::TooLong => Value::Null,
         }
     }

@@ -2,8 +2,8 @@
 
 use super::cell::{Cell, NULL, boolean, float, int, real, truth};
 use super::compare::compare;
-use super::{number, text, time};
-use alidade_project::FieldType::{self, Boolean, Date, Float, Int64, Text, Timestamp};
+use super::{json, number, text, time};
+use alidade_project::FieldType::{self, Boolean, Date, Float, Int64, Json, Text, Timestamp};
 use alidade_project::Value;
 use std::cmp::Ordering;
 
@@ -113,6 +113,8 @@ pub static FUNCTIONS: &[Function] = &[
     fixed("instr", "aa", Int64, text::instr),
     fixed("split_part", "aan", Text, text::split_part),
     fixed("concat", "aA+", Text, text::concat).reading_nulls(),
+    fixed("AS ITEM", "aa", Json, json::append).reading_nulls(),
+    fixed("AS KEY", "aa", Json, json::append_key).reading_nulls(),
     fixed("like", "aaA", Boolean, text::like),
     fixed("date", "dMM", Date, time::date),
     fixed("datetime", "dMM", Timestamp, time::datetime),

@@ -14,21 +14,34 @@ pub enum Measure {
     Area,
     Length,
     Perimeter,
-    X { of_centroid: bool },
-    Y { of_centroid: bool },
+    X {
+        of_centroid: bool,
+    },
+    Y {
+        of_centroid: bool,
+    },
     Z,
+    /// A side of the box around it.
+    Side {
+        of_y: bool,
+        greatest: bool,
+    },
     Vertices,
     IsEmpty,
     Type,
 }
 
-pub const MEASURES: [(&str, Measure); 9] = [
+pub const MEASURES: [(&str, Measure); 13] = [
     ("ST_Area", Measure::Area),
     ("ST_Length", Measure::Length),
     ("ST_Perimeter", Measure::Perimeter),
     ("ST_X", Measure::X { of_centroid: false }),
     ("ST_Y", Measure::Y { of_centroid: false }),
     ("ST_Z", Measure::Z),
+    ("ST_XMin", Measure::Side { of_y: false, greatest: false }),
+    ("ST_YMin", Measure::Side { of_y: true, greatest: false }),
+    ("ST_XMax", Measure::Side { of_y: false, greatest: true }),
+    ("ST_YMax", Measure::Side { of_y: true, greatest: true }),
     ("ST_NPoints", Measure::Vertices),
     ("ST_IsEmpty", Measure::IsEmpty),
     ("ST_GeometryType", Measure::Type),
@@ -70,6 +83,10 @@ impl Measure {
             Measure::X { of_centroid } => point(of_centroid).map_or(Value::Null, |at| Value::Float(at.x)),
             Measure::Y { of_centroid } => point(of_centroid).map_or(Value::Null, |at| Value::Float(at.y)),
             Measure::Z => point(false).map_or(Value::Null, |_| Value::Float(shape.measures(0).z)),
+            Measure::Side { of_y, greatest } => {
+                let along = shape.vertices().iter().map(|at| if of_y { at.y } else { at.x });
+                along.reduce(if greatest { f64::max } else { f64::min }).map_or(Value::Null, Value::Float)
+            }
             Measure::Vertices => Value::Int(shape.vertices().len() as i64),
             Measure::IsEmpty => Value::Boolean(shape.is_empty()),
             Measure::Type => Value::Text(shape.kind().name()),

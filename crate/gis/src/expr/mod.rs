@@ -8,6 +8,7 @@ mod compare;
 mod fault;
 mod functions;
 mod geometry;
+mod json;
 mod names;
 mod node;
 mod number;

@@ -37,6 +37,8 @@ pub struct Answer {
     pub columns: Vec<(String, Column)>,
     /// The rows in `columns`.
     pub rows: usize,
+    /// Which row of the table, or which group, each of them is.
+    pub sources: Vec<usize>,
     /// Before the limit.
     pub total_rows: usize,
     /// The layer's rows that passed the filter.
@@ -47,6 +49,10 @@ impl Query {
     /// The columns that it reads.
     pub fn select(&self) -> Select<'_> {
         self.inputs.select()
+    }
+
+    pub fn is_grouped(&self) -> bool {
+        self.keys.is_some()
     }
 
     pub fn run(&self, table: &Table, limit: usize) -> Result<Answer> {
@@ -72,7 +78,13 @@ impl Query {
             Ok((name.clone(), rows.column(output, &mut first.iter().map(|&at| chosen[at]))?))
         };
         let columns = self.outputs.iter().map(column).collect::<Result<_>>()?;
-        Ok(Answer { columns, rows: first.len(), total_rows: chosen.len(), matched })
+        Ok(Answer {
+            columns,
+            rows: first.len(),
+            sources: first.iter().map(|&at| chosen[at]).collect(),
+            total_rows: chosen.len(),
+            matched,
+        })
     }
 
     /// Makes `rows` stand for the groups of `chosen`, and says how many there are.

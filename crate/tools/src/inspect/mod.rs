@@ -4,7 +4,7 @@ mod describe_layer;
 mod field_values;
 mod list_layers;
 mod query_layer;
-mod rows;
+pub(crate) mod rows;
 mod sample_features;
 
 use crate::Definition;

@@ -1,11 +1,16 @@
 //! Files in and out.
 
 mod export_layer;
+mod export_rows;
 pub(crate) mod file_name;
 mod host;
-mod import_files;
+pub(crate) mod import_files;
+mod preview_files;
+mod shaping;
 
 use crate::Definition;
 
-pub const TOOLS: &[Definition] = &[Definition::of::<export_layer::ExportLayer>()];
-pub const INTERNAL: &[Definition] = &[Definition::of::<import_files::ImportFiles>()];
+pub const TOOLS: &[Definition] =
+    &[Definition::of::<export_layer::ExportLayer>(), Definition::of::<export_rows::ExportRows>()];
+pub const INTERNAL: &[Definition] =
+    &[Definition::of::<import_files::ImportFiles>(), Definition::of::<preview_files::PreviewFiles>()];

@@ -104,3 +104,56 @@ fn a_rehearsal_warns_and_writes_nothing_so_it_does_not_count_as_delivered() {
     assert!(matches!(tool.confirm(&request.args, &rehearsed, &project), Verdict::Failed(_)));
     assert_eq!(tool.confirm(&request.args, &bench.call("export_layer", args).unwrap(), &project), Verdict::Done);
 }
+
+#[test]
+fn columns_may_be_computed_and_rows_filtered() {
+    let mut bench = with_towns();
+    let fields = ["name AS town", "people * 2 AS twice"];
+    let args =
+        json!({ "file_name": "a.csv", "fields": fields, "where": "people > 0", "order_by": ["twice DESC", "town"] });
+    let rows = "town,twice,longitude,latitude\nCol,600,12.0,2.0\nAsk,40,10.0,0.0\nDal,40,13.0,3.0\n";
+    assert_eq!(export(&mut bench, args).1, rows);
+    let args = json!({ "file_name": "a.csv", "fields": ["people", "count(*) AS n"], "group_by": ["people"], "where": "lat <> 1" });
+    assert_eq!(export(&mut bench, args).1, "people,n\n20,2\n300,1\n");
+}
+
+#[test]
+fn a_summary_is_one_object_that_may_hold_lists_and_objects() {
+    let mut bench = with_towns();
+    let fields = [
+        "count(*) AS count",
+        "json_array(min(ST_XMin(geometry)), min(ST_YMin(geometry)), max(ST_XMax(geometry)), max(ST_YMax(geometry))) AS bbox",
+        "json_object('first:', min(name), 'people', json_array(sum(people), NULL), 'none', json_array()) AS about",
+    ];
+    let mut args = json!({ "file_name": "a.json", "fields": fields, "where": "people = 20" });
+    let mut summary = |args: &Value| serde_json::from_str::<Value>(&export(&mut bench, args.clone()).1).unwrap();
+    let about = json!({ "first:": "Ask", "people": [40, null], "none": [] });
+    assert_eq!(summary(&args), json!({ "count": 2, "bbox": [10.0, 0.0, 13.0, 3.0], "about": about }));
+    args["crs"] = "EPSG:3857".into();
+    assert!((summary(&args)["bbox"][0].as_f64().unwrap() - 6_378_137.0 * 10_f64.to_radians()).abs() < 1e-6);
+}
+
+#[test]
+fn given_rows_are_written_as_they_are() {
+    let rows = json!([{ "type": "Feature", "box": [1, 2.5] }, { "type": "=a" }]);
+    let write = |args| Bench::default().call("export_rows", args).map(|mut outcome| outcome.files.remove(0).bytes);
+    let parsed = |bytes: Vec<u8>| serde_json::from_slice::<Value>(&bytes).unwrap();
+    assert_eq!(write(json!({ "rows": rows, "file_name": "a.json" })).map(parsed), Ok(rows.clone()));
+    assert_eq!(write(json!({ "rows": rows, "file_name": "a.csv" })).unwrap(), b"type,box\nFeature,\"[1,2.5]\"\n'=a,\n");
+    let one = json!({ "rows": [rows[0]], "file_name": "a.json", "format": "json_object" });
+    assert_eq!(write(one).map(parsed), Ok(rows[0].clone()));
+    assert!(write(json!({ "rows": rows, "file_name": "a.json", "format": "json_object" })).is_err());
+}
+
+#[test]
+fn several_layers_need_a_format_that_holds_them() {
+    let mut bench = with_towns();
+    bench.import(&[("wells.csv", b"lon,lat\n1,2\n")], json!({})).unwrap();
+    let mut args = json!({ "layer": "towns", "layers": ["WELLS", "towns"], "file_name": "all.csv" });
+    assert!(bench.call("export_layer", args.clone()).unwrap_err().to_string().contains("holds one layer"));
+    args["file_name"] = "all.shp".into();
+    let file = bench.call("export_layer", args).unwrap().files.remove(0);
+    assert_eq!(file.name, "all.zip");
+    let outcome = Bench::default().import(&[("all.zip", &file.bytes)], json!({})).unwrap();
+    assert_eq!(outcome.report.facts["layers"], json!(["towns", "wells"]));
+}

@@ -11,15 +11,19 @@ const EPSG_TABLE: &str = "28992\tAmersfoort / RD New\t+proj=sterea +lat_0=52.156
     +units=m +no_defs\n";
 
 impl Bench {
-    pub fn import(&mut self, files: &[(&str, &[u8])], mut args: Value) -> Result<Outcome> {
+    pub fn import(&mut self, files: &[(&str, &[u8])], args: Value) -> Result<Outcome> {
+        self.call_with_files("import_files", files, args)
+    }
+
+    fn call_with_files(&mut self, tool: &str, files: &[(&str, &[u8])], mut args: Value) -> Result<Outcome> {
         let need = |service: &str, request| Need { service: service.into(), request, bytes: Vec::new() };
         self.services = vec![(need("epsg", Value::Null), EPSG_TABLE.into())];
         self.services.extend(files.iter().enumerate().map(|(at, file)| (need("file", at.into()), file.1.to_vec())));
         args["names"] = files.iter().map(|file| file.0).collect();
-        self.call("import_files", args)
+        self.call(tool, args)
     }
 
-    fn rows_of(&mut self, layer: &Layer) -> Table {
+    pub fn rows_of(&mut self, layer: &Layer) -> Table {
         self.workbench.chunks.load(&layer.data, Select::ALL).unwrap()
     }
 }
@@ -75,6 +79,31 @@ fn an_unknown_declared_crs_is_asked_for() {
 }
 
 #[test]
+fn a_preview_shows_rows_and_asks_one_question_at_a_time() {
+    let file: (&str, &[u8]) = ("pumps.csv", b"name,seen,x,y\nB,01/02/2024,155000,463000\n");
+    let preview = |args| {
+        let outcome = Bench::default().call_with_files("preview_files", &[file], args).unwrap();
+        assert_eq!(outcome.edits, []);
+        Value::from(outcome.report.to_json(true, 0))
+    };
+    let first = preview(json!({}));
+    assert_eq!(first["question"]["kind"], "ambiguous_dates");
+    assert_eq!(
+        first["question"]["choices"][1],
+        json!({ "argument": "day_first", "value": false, "label": "Month first" })
+    );
+    assert_eq!(first["layers"][0]["columns"][1], json!({ "name": "seen", "type": "date" }));
+    let second = preview(json!({ "day_first": false }));
+    assert_eq!((&second["question"]["kind"], &second["layers"][0]["points"]), (&json!("needs_crs"), &json!([])));
+    assert_eq!(second["layers"][0]["sample"], json!([["B", "2024-01-02", 155000, 463000]]));
+    assert_eq!(preview(json!({ "day_first": false, "crs": "our grid" }))["question"]["kind"], "needs_crs");
+    let last = preview(json!({ "day_first": false, "crs": "EPSG:28992" }));
+    assert_eq!((&last["question"], &last["layers"][0]["crs"]), (&Value::Null, &json!("EPSG:28992")));
+    assert!((last["layers"][0]["points"][0][0].as_f64().unwrap() - 5.38720).abs() < 1e-4);
+    assert_eq!(last["notes"][1], "pumps.csv: Points were made from \"x\" and \"y\".");
+}
+
+#[test]
 fn the_sample_projects_tables_read_well() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../node_modules/vega-datasets/data");
     let [Ok(airports), Ok(rates)] = ["airports.csv", "unemployment.tsv"].map(|name| std::fs::read(folder.join(name)))
@@ -92,7 +121,7 @@ fn the_sample_projects_tables_read_well() {
 }
 
 #[test]
-fn real_files_come_out_as_stated() {
+fn real_text_files_come_out_as_stated() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/files");
     let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
         return println!("skipped: there is no shared folder beside the checkout");
@@ -100,12 +129,11 @@ fn real_files_come_out_as_stated() {
     let mut checked = 0;
     for entry in serde_json::from_slice::<Vec<Value>>(&expected).unwrap() {
         let name = entry["file"].as_str().unwrap();
-        let (mut bench, bytes) = (Bench::default(), std::fs::read(folder.join(name)).unwrap());
-        let result = bench.import(&[(name, &bytes)], json!({}));
         if !["json", ".csv", ".tsv"].iter().any(|end| name.ends_with(end)) {
-            assert_eq!(result.unwrap_err().kind, "unsupported_format", "{name}");
             continue;
         }
+        let (mut bench, bytes) = (Bench::default(), std::fs::read(folder.join(name)).unwrap());
+        let result = bench.import(&[(name, &bytes)], json!({}));
         checked += 1;
         let mut layers = &entry["layers"];
         if entry["outcome"] == "reads" {
