@@ -6,7 +6,7 @@ use ts_rs::TS;
 pub struct Crs {
     /// "EPSG:27700", else WKT.
     pub id: String,
-    /// The PROJ string that transforms it.
+    /// The PROJ string that transforms it, with some words of our own: see `docs/coordinate-systems.md`.
     pub proj: String,
 }
 
@@ -17,6 +17,11 @@ impl Crs {
 
     pub fn is_wgs84(&self) -> bool {
         self.id == "EPSG:4326"
+    }
+
+    /// For a sentence: the code, or else the name in the WKT.
+    pub fn name(&self) -> &str {
+        self.id.split('"').nth(1).unwrap_or(&self.id)
     }
 
     /// Whether coordinates are degrees of longitude and latitude.

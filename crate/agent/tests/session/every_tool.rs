@@ -31,6 +31,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         (_, "color" | "colors" | "outline") => &["#123456"],
         (_, "name") => &["style", "fresh"],
         (_, "algorithm") => &["buffer", "bufer"],
+        (_, "crs") => &["EPSG:3857"],
         (_, "url") => &["https://example.org/"],
         _ => &["name", "depth", "zone", "people"],
     };

@@ -208,6 +208,7 @@ impl Host {
             for need in needs {
                 let answer = match (need.service.as_str(), need.request.as_u64()) {
                     ("file", Some(place)) => Ok([ZONES, WELLS][place as usize].into()),
+                    ("epsg", _) => Ok(include_bytes!("../../../gis/data/epsg.tsv").into()),
                     (service, _) => Err(error!("offline", "This host has no {service}.", service = service)),
                 };
                 self.bench.answer(need, answer);

@@ -2,6 +2,7 @@
 //! signature that the model reads, and all that a form or a reference page needs.
 
 mod buffer;
+mod coordinates;
 mod count_points;
 mod definition;
 mod dissolve;
@@ -21,6 +22,9 @@ pub const ALGORITHMS: &[Definition] = &[
     Definition::of::<buffer::Buffer>(),
     Definition::of::<dissolve::Dissolve>(),
     Definition::of::<count_points::CountPoints>(),
+    // Coordinate systems
+    Definition::of::<coordinates::reproject::Reproject>(),
+    Definition::of::<coordinates::assign_crs::AssignCrs>(),
 ];
 
 /// Those whose code the core module holds.

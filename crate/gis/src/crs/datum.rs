@@ -1,44 +1,52 @@
-//! Datum shifts. No shift grid is shipped, so a definition that names one falls back on parameters, and says so.
+//! What a system loses on its way to WGS84. No shift grid is shipped, and heights are not shifted.
 
 use super::parameter;
 use alidade_message::{Message, msg};
 use alidade_project::Crs;
 
-/// Datums that their countries define by a grid, though the table gives parameters, and what those are good to in
-/// metres, by the EPSG.
-const BEST_BY_GRID: [(&str, u32); 2] = [("OSGB36", 2), ("potsdam", 3)];
-
-pub fn grid(proj: &str) -> Option<&str> {
-    parameter(proj, "nadgrids").filter(|grid| *grid != "@null")
-}
-
 /// What accuracy is lost between this CRS and WGS84. Whoever imports, reprojects or combines layers passes it on.
 pub fn caveat(crs: &Crs) -> Option<Message> {
-    let name = if crs.id.starts_with("EPSG:") { &crs.id } else { crs.id.split('"').nth(1).unwrap_or(&crs.id) };
-    let (datum, shift) = (parameter(&crs.proj, "datum"), parameter(&crs.proj, "towgs84"));
-    if datum == Some("NAD27") {
-        return Some(msg!(
-            "{crs} needs the NAD27 shift grids, which are not available. A mean shift was used: positions may be off by 10 m in the contiguous United States, and by tens of metres elsewhere.",
+    let heights = parameter(&crs.proj, "heights").map(|heights| {
+        msg!(
+            "Heights are in {heights}. They are kept as they are, and only the horizontal system, {crs}, is written to files.",
+            heights = heights.replace('_', " "),
+            crs = crs.name()
+        )
+    });
+    shift_caveat(crs).into_iter().chain(heights).reduce(Message::then)
+}
+
+fn shift_caveat(crs: &Crs) -> Option<Message> {
+    let (name, word) = (crs.name(), |key| parameter(&crs.proj, key));
+    // Datums on GRS80 or WGS84 are centred on the Earth.
+    let is_modern = word("a") == Some("6378137") && word("rf").is_some_and(|rf| rf.starts_with("298.257"));
+    let loss = match word("accuracy").and_then(|range| range.split_once(',')) {
+        Some((_, "999")) => msg!("{crs} is shifted to WGS84 by parameters whose accuracy is not known.", crs = name),
+        // WGS84 itself is no better defined.
+        Some((_, worst)) if worst.parse().is_ok_and(|metres: f64| metres <= 1.0) => return None,
+        Some((best, worst)) if best == worst => {
+            msg!(
+                "{crs} is shifted to WGS84 by parameters that are good to about {metres} m.",
+                crs = name,
+                metres = best
+            )
+        }
+        Some((best, worst)) => msg!(
+            "{crs} is shifted to WGS84 by regional parameters that are good to between {best} and {worst} m.",
+            crs = name,
+            best = best,
+            worst = worst
+        ),
+        None if is_modern || word("datum").is_some() => return None,
+        None if word("towgs84").is_some() => {
+            word("lacks")?;
+            msg!("{crs} is shifted to WGS84 by its own parameters, which may be off by several metres.", crs = name)
+        }
+        None => msg!(
+            "No datum shift is known from {crs} to WGS84, so positions may be off by hundreds of metres.",
             crs = name
-        ));
-    }
-    if let Some(grid) = grid(&crs.proj) {
-        return Some(msg!(
-            "{crs} needs the shift grid {grid}, which is not available. Its mean shift was used: positions may be off by several metres.",
-            crs = name,
-            grid = grid
-        ));
-    }
-    if let Some(&(_, metres)) = BEST_BY_GRID.iter().find(|(known, _)| Some(*known) == datum) {
-        return Some(msg!(
-            "{crs} is shifted to WGS84 without its national grid, which is good to about {metres} m.",
-            crs = name,
-            metres = metres
-        ));
-    }
-    // Datums on these ellipsoids are centred on the Earth, as WGS84 is.
-    let modern = matches!(parameter(&crs.proj, "ellps"), Some("GRS80" | "WGS84"));
-    (datum.or(shift).or(parameter(&crs.proj, "nadgrids")).is_none() && !modern).then(|| {
-        msg!("No datum shift is known from {crs} to WGS84, so positions may be off by hundreds of metres.", crs = name)
-    })
+        ),
+    };
+    let grid = word("lacks").map(|_| msg!("The shift grid that would do better is not available."));
+    Some(grid.into_iter().fold(loss, Message::then))
 }

@@ -1,17 +1,31 @@
-//! Coordinate reference systems: finding one by its code, and moving coordinates between two.
+//! Coordinate reference systems: finding one by its code or definition, and moving coordinates between two.
 //!
 //! Coordinates are always easting then northing, or longitude then latitude, whatever order the EPSG gives.
 
+mod area;
+mod catalogue;
 mod datum;
+mod definition;
 mod extent;
+mod identify;
+#[cfg(any(feature = "engine", not(target_arch = "wasm32")))]
+mod local_grids;
+mod methods;
 mod resolve;
+mod search;
+// The core module reads none of it.
+#[cfg_attr(all(target_arch = "wasm32", not(feature = "engine")), allow(dead_code))]
+mod shift;
 #[cfg_attr(all(target_arch = "wasm32", not(feature = "engine")), path = "no_system.rs")]
 mod system;
+mod text;
 mod transform;
 
+pub use area::rows_outside;
 pub use datum::caveat;
 pub use extent::extent;
-pub use resolve::{resolve, web_mercator};
+pub use resolve::{EpsgTable, Texts, resolve, texts, web_mercator};
+pub use search::{Found, search};
 pub use transform::{Transform, shapes_in};
 
 /// A longitude within ±180. One that is past the limit only by rounding stays on its own side.

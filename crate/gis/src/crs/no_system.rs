@@ -15,4 +15,12 @@ impl System {
     pub fn convert(&self, _: &System, _: Coord) -> Option<Coord> {
         match *self {}
     }
+
+    pub fn project(&self, _: Coord) -> Option<Coord> {
+        match *self {}
+    }
+}
+
+pub fn measures(_: &str) -> Result<[f64; 4]> {
+    Err(engine::missed())
 }

@@ -12,7 +12,7 @@ const MOST_HALVINGS: u32 = 14;
 
 /// Moves coordinates from one CRS to another. Heights are not shifted.
 pub struct Transform {
-    ids: [String; 2],
+    names: [String; 2],
     /// Whether each system is in degrees.
     geographic: [bool; 2],
     /// How far, in metres, [`Transform::path`] lets an edge stray.
@@ -30,19 +30,19 @@ struct Route {
 
 impl Transform {
     pub fn new(from: &Crs, to: &Crs) -> Result<Transform> {
-        let (ids, geographic) = ([from.id.clone(), to.id.clone()], [from.is_geographic(), to.is_geographic()]);
-        if from.proj == to.proj {
-            return Ok(Transform { ids, geographic, tolerance: f64::INFINITY, route: None });
+        let (names, geographic) = ([from.name().into(), to.name().into()], [from.is_geographic(), to.is_geographic()]);
+        if are_alike(from, to) {
+            return Ok(Transform { names, geographic, tolerance: f64::INFINITY, route: None });
         }
         let (wgs84, mercator) = (Crs::wgs84(), web_mercator());
         let (from_mercator, to_mercator) = (from.id == mercator.id, to.id == mercator.id);
         let (from, to) = (if from_mercator { &wgs84 } else { from }, if to_mercator { &wgs84 } else { to });
-        let general = match from.proj == to.proj {
+        let general = match are_alike(from, to) {
             true => None,
             false => Some(Box::new([System::new(from)?, System::new(to)?])),
         };
         Ok(Transform {
-            ids,
+            names,
             geographic,
             tolerance: f64::INFINITY,
             route: Some(Route { from_mercator, general, to_mercator }),
@@ -146,10 +146,15 @@ impl Transform {
             "The position {x}, {y} cannot be transformed from {from} to {to}: it lies outside what one of them covers.",
             x = private(at.x),
             y = private(at.y),
-            from = &self.ids[0],
-            to = &self.ids[1]
+            from = &self.names[0],
+            to = &self.names[1]
         )
     }
+}
+
+/// One system has several definitions if some say what its heights are.
+fn are_alike(one: &Crs, other: &Crs) -> bool {
+    one.proj == other.proj || one.id == other.id
 }
 
 impl Route {

@@ -2,7 +2,6 @@ use crate::support::*;
 use alidade_gis::crs::{Transform, caveat, extent, resolve};
 use alidade_project::Crs;
 use geo::Coord;
-use std::rc::Rc;
 
 #[test]
 fn the_usual_spellings_need_no_table() {
@@ -25,17 +24,19 @@ fn the_usual_spellings_need_no_table() {
 
 #[test]
 fn what_cannot_be_honoured_is_refused() {
-    let table =
-        "27200\tNZMG\t+proj=nzmg\n4978\tECEF\t+proj=geocent +datum=WGS84\n9\tgrid\t+proj=longlat +nadgrids=a.gsb";
-    let kind = |text| resolve(text, &mut || Ok(Rc::new(table.into()))).unwrap_err().kind.clone();
-    assert_eq!(["", "EPSG:2720", "ESRI:27200", "British"].map(kind), ["unknown_crs"; 4]);
-    assert_eq!(["27200", "4978", "9"].map(kind), ["unsupported_crs"; 3]);
+    let refusal = |text| find_crs(text).unwrap_err();
+    assert_eq!(
+        ["", "EPSG:1", "IGNF:27200", "British", "EPSG:5701"].map(|text| refusal(text).kind.clone()),
+        ["unknown_crs"; 5]
+    );
+    for (code, cause) in [("4978", "geocentric"), ("8441", "Laborde"), ("ESRI:54042", "Winkel")] {
+        assert!(refusal(code).kind == "unsupported_crs" && refusal(code).to_string().contains(cause), "{code}");
+    }
 }
 
 #[test]
 fn transforms_agree_with_proj() {
-    // From `gdaltransform -s_srs EPSG:4326 -t_srs EPSG:<code>` (PROJ 9.1), with the metres allowed. PROJ picks a
-    // regional shift for the last three.
+    // From `gdaltransform -s_srs EPSG:4326 -t_srs EPSG:<code>` (PROJ 9.1), with the metres allowed.
     let cases = [
         (27700, (-0.1276, 51.5072), (530_043.195, 180_358.209), 0.01),
         (3857, (10.0, 60.0), (1_113_194.908, 8_399_737.890), 0.001),
@@ -49,15 +50,26 @@ fn transforms_agree_with_proj() {
         (5070, (-100.0, 40.0), (-338_390.588, 1_894_100.140), 0.001),
         (27572, (2.35, 48.85), (600_990.892, 2_427_961.512), 0.01),
         (2053, (28.0, -26.0), (100_120.866, 2_877_217.612), 0.001),
-        (31467, (9.2, 48.8), (3_514_768.212, 5_406_965.755), 3.0),
-        (26714, (-99.0, 38.0), (500_032.761, 4_205_606.186), 10.0),
-        (5514, (14.4, 50.1), (-744_125.863, -1_041_424.275), 12.0),
+        // From pyproj 3.7 (PROJ 9.5) without grids. The datums of the first six have a shift for each region.
+        (31467, (9.2, 48.8), (3_514_768.525, 5_406_965.391), 0.01),
+        (26714, (-99.0, 38.0), (500_032.761, 4_205_606.186), 0.01),
+        (26704, (-158.0, 60.0), (555_904.200, 6_651_708.675), 0.01),
+        (23030, (-3.7, 40.4), (440_707.182, 4_472_597.435), 0.01),
+        (23030, (-2.0, 57.0), (560_847.354, 6_318_053.160), 0.01),
+        (5514, (14.4, 50.1), (-744_125.863, -1_041_424.275), 0.02),
+        (2065, (14.4, 50.1), (1_041_424.275, 744_125.863), 0.02),
+        (31370, (4.35, 50.85), (148_679.447, 171_066.810), 0.01),
+        (27200, (174.76, -36.85), (2_667_348.022, 6_482_020.316), 0.01),
+        (6247, (-74.08, 4.6), (99_727.065, 100_417.445), 0.001),
+        (3376, (116.07, 5.98), (708_309.854, 662_280.911), 0.001),
+        (4807, (2.35, 48.85), (0.014_993, 54.277_855), 1e-6),
+        (54009, (100.0, 40.0), (8_492_765.183, 4_789_399.150), 0.01),
     ];
     for (code, degrees, expected, metres) in cases {
         let there = Transform::new(&Crs::wgs84(), &epsg(code)).unwrap().point(degrees.into()).unwrap();
         assert!((there.x - expected.0).hypot(there.y - expected.1) < metres, "{code}: {there:?}");
         let back = Transform::new(&epsg(code), &Crs::wgs84()).unwrap().point(there).unwrap();
-        assert!((back.x - degrees.0).hypot(back.y - degrees.1) < 1e-7, "{code}: {back:?}");
+        assert!((back.x - degrees.0).hypot(back.y - degrees.1) < 1e-8, "{code}: {back:?}");
     }
 }
 
@@ -70,11 +82,24 @@ fn the_datum_is_shifted_on_the_way_to_web_mercator() {
 #[test]
 fn lost_accuracy_is_said() {
     let said = |code| caveat(&epsg(code)).map(|caveat| caveat.to_string()).unwrap_or_default();
-    assert!(said(26714).contains("NAD27 shift grids"));
-    assert!(said(4272).contains("nzgd2kgrid0005.gsb"));
+    assert!(said(26714).contains("regional parameters that are good to between") && said(26714).contains("grid"));
+    assert!(said(4272).contains("4 m. The shift grid"));
     assert!(said(27700).contains("2 m"));
     assert!(said(4008).contains("hundreds of metres"));
-    assert_eq!([4326, 3857, 32633, 2154, 7844].map(said), [""; 5]);
+    assert!(said(7415).contains("Heights are in NAP height") && epsg(7415).id == "EPSG:28992");
+    assert_eq!([4326, 3857, 32633, 2154, 7844, 2263, 28992].map(said), [""; 7]);
+}
+
+#[test]
+fn a_regional_shift_has_no_step_at_its_border() {
+    // From Spain to Denmark, through several of ED50's regions, whose shifts differ by metres.
+    let to_wgs84 = Transform::new(&epsg(4230), &Crs::wgs84()).unwrap();
+    let shift = |step: i32| {
+        let at = Coord { x: -5.0 + f64::from(step) * 7e-4, y: 40.0 + f64::from(step) * 8e-4 };
+        (to_wgs84.point(at).unwrap() - at) * 111_000.0
+    };
+    let steepest = (0..20_000).map(|step| shift(step + 1) - shift(step)).map(|change| change.x.hypot(change.y));
+    assert!(steepest.fold(0.0, f64::max) < 0.2);
 }
 
 #[test]

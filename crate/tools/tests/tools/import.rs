@@ -5,10 +5,7 @@ use alidade_tools::{Need, Outcome};
 use serde_json::{Value, json};
 use std::path::Path;
 
-/// The row of the EPSG table for the Dutch grid, as `gdalsrsinfo -o proj4 EPSG:28992` defines it.
-const EPSG_TABLE: &str = "28992\tAmersfoort / RD New\t+proj=sterea +lat_0=52.1561605555556 +lon_0=5.38763888888889 \
-    +k=0.9999079 +x_0=155000 +y_0=463000 +ellps=bessel +towgs84=565.417,50.3319,465.552,-0.398957,0.343988,-1.8774,4.0725 \
-    +units=m +no_defs\n";
+pub const EPSG_TABLE: &[u8] = include_bytes!("../../../gis/data/epsg.tsv");
 
 impl Bench {
     pub fn import(&mut self, files: &[(&str, &[u8])], args: Value) -> Result<Outcome> {

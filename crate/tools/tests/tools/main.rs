@@ -9,5 +9,6 @@ mod import;
 mod inspect;
 mod layers;
 mod processing;
+mod search_crs;
 mod style;
 mod web;

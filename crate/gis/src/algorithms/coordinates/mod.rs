@@ -1,0 +1,4 @@
+//! Changing a layer's coordinate system.
+
+pub mod assign_crs;
+pub mod reproject;
