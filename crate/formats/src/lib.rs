@@ -33,4 +33,5 @@ pub use format::Format;
 pub use host::{CrsTexts, Host, NoHost};
 pub use locate::locate;
 pub use read::{File, FileLayer, ReadOptions, read};
+pub use wkt::{from_wkt, to_wkt};
 pub use write::{NamedTable, WriteOptions, Written, write};

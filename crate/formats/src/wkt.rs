@@ -4,10 +4,25 @@ use crate::cells::number_at;
 use crate::geojson::Geometries;
 use crate::limits;
 use alidade_project::GeometryKind::{self, *};
-use alidade_project::{OpenPart, Shape};
+use alidade_project::{OpenPart, Shape, Shapes};
 
 pub const KINDS: [GeometryKind; 7] =
     [Point, LineString, Polygon, MultiPoint, MultiLineString, MultiPolygon, GeometryCollection];
+
+/// One row, with the EPSG code that PostGIS puts before it, if any. `None` if the text cannot be read.
+pub fn from_wkt(text: &str) -> Option<(Shapes, Option<u32>)> {
+    let mut geometries = Geometries::default();
+    let (part, code) = read(text, &mut geometries)?;
+    geometries.end_row(Some(part)).ok()?;
+    geometries.shapes.get(0)?;
+    Some((geometries.shapes, code))
+}
+
+pub fn to_wkt(shape: Shape) -> String {
+    let mut text = Vec::new();
+    write(&mut text, shape);
+    String::from_utf8_lossy(&text).into_owned()
+}
 
 /// Reads `text` as a row that is left open, with the EPSG code that PostGIS puts before it, if any.
 pub fn read(text: &str, geometries: &mut Geometries) -> Option<(OpenPart, Option<u32>)> {
