@@ -1,7 +1,7 @@
 //! The files inside zips and gzips, as if they had been dropped together.
 
 use crate::zip::{Member, Zip, gunzip};
-use crate::{File, Format, limits};
+use crate::{File, Format, kml, limits};
 use alidade_message::{Arg, Error, Message, Result, bail, list, msg, require_engine};
 use std::borrow::Cow;
 
@@ -114,9 +114,15 @@ impl<'a> Unpacking<'a, '_> {
             _ => self.left_out.extend(others.into_iter().filter(|path| !is_side_file(path))),
         }
         wanted.iter().try_for_each(|member| self.count(member.size))?;
+        let first = self.parts.len();
         for member in wanted {
             let path = format!("{}/{}", part.path, member.path);
             self.add(Part { file: part.file, path, bytes: zip.unpack(member)?.into() }, depth + 1)?;
+        }
+        // The main file of a KMZ may only link to the others.
+        if !self.parts[first..].iter().all(|own| kml::is_auxiliary(&own.bytes)) {
+            let idle = self.parts.extract_if(first.., |own| kml::is_auxiliary(&own.bytes));
+            self.left_out.extend(idle.map(|own| own.path[part.path.len() + 1..].to_owned()));
         }
         Ok(())
     }

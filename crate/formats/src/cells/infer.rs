@@ -182,14 +182,16 @@ fn adopt(
         );
         missing.report(&mut receipt.notes, what);
     }
+    note_day_counts(&field.name, &typed, receipt);
+    field.column = typed;
+}
+
+pub fn note_day_counts(name: &str, typed: &Column, receipt: &mut Receipt) {
     // These are the years 1954 to 2064 in a spreadsheet's count of days.
     let is_day_count = |cell: Value| cell.as_f64().is_none_or(|days| (20_000.0..60_000.0).contains(&days));
-    if typed.kind().is_numeric() && field.name.to_lowercase().contains("date") && typed.iter().all(is_day_count) {
-        receipt
-            .notes
-            .push(msg!("\"{field}\" was read as numbers, but may be a spreadsheet's dates.", field = &field.name));
+    if typed.kind().is_numeric() && name.to_lowercase().contains("date") && typed.iter().all(is_day_count) {
+        receipt.notes.push(msg!("\"{field}\" was read as numbers, but may be a spreadsheet's dates.", field = name));
     }
-    field.column = typed;
 }
 
 /// Says so when most of a column's first values are numbers or dates, perhaps with a unit, and the column is not.

@@ -7,5 +7,5 @@ mod number;
 
 pub use date::{MICROS_PER_DAY, moment};
 pub use degrees::degrees;
-pub use infer::{Typing, exact_times, is_missing, looks_typed, nested, text_of, type_columns};
+pub use infer::{Typing, exact_times, is_missing, looks_typed, nested, note_day_counts, text_of, type_columns};
 pub use number::{Number, any_number, number_at, plain_number};

@@ -93,12 +93,16 @@ fn about(
 }
 
 impl Rows {
+    fn set_all(&mut self, mut entries: Vec<Entry>) -> Result<()> {
+        // The name is what people look for first.
+        entries.iter().position(|entry| entry.0 == "name").into_iter().for_each(|at| entries[..=at].rotate_right(1));
+        entries.iter().try_for_each(|(name, text, kind)| self.fields.set(name, text, *kind))
+    }
+
     fn waypoint<'a>(&mut self, tag: Tag<'a>, xml: &mut Xml<'a>) -> Result<()> {
         let mut entries = Vec::new();
         let vertex = point(tag, xml, &mut entries)?;
-        // The name is what people look for first.
-        entries.iter().position(|entry| entry.0 == "name").into_iter().for_each(|at| entries[..=at].rotate_right(1));
-        entries.iter().try_for_each(|(name, text, kind)| self.fields.set(name, text, *kind))?;
+        self.set_all(entries)?;
         self.outlines.push(Outline::of_vertices(GeometryKind::Point, vec![vertex]))?;
         self.fields.end_row(0)
     }
@@ -107,7 +111,7 @@ impl Rows {
     fn line(&mut self, xml: &mut Xml) -> Result<()> {
         let (mut parts, mut entries, mut before) = (Vec::new(), Vec::new(), 0);
         self.segment(xml, &mut parts, &mut entries, &mut before)?;
-        entries.iter().try_for_each(|(name, text, kind)| self.fields.set(name, text, *kind))?;
+        self.set_all(entries)?;
         let vertices = self.outlines.push(Outline::of_some(parts))?;
         self.fields.end_row(vertices)
     }

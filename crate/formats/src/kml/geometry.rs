@@ -7,11 +7,39 @@ use alidade_project::GeometryKind::{self, *};
 
 const NOWHERE: Vertex = [f64::NAN; 4];
 
+/// The elements of a placemark that people type by hand, in any letter case.
+const VOCABULARY: [&str; 15] = [
+    "name",
+    "description",
+    "address",
+    "snippet",
+    "ExtendedData",
+    "TimeStamp",
+    "TimeSpan",
+    "Point",
+    "LineString",
+    "LinearRing",
+    "Polygon",
+    "MultiGeometry",
+    "coordinates",
+    "outerBoundaryIs",
+    "innerBoundaryIs",
+];
+
 pub fn is_geometry(name: &str) -> bool {
     matches!(name, "Point" | "LineString" | "LinearRing" | "Polygon" | "Model" | "Track") || name.starts_with("Multi")
 }
 
-impl Placemark<'_, '_> {
+impl<'x> Placemark<'_, 'x> {
+    /// The next child, spelled as KML spells it.
+    pub fn child(&mut self) -> Result<Option<Tag<'x>>> {
+        let mut child = self.xml.child()?;
+        if let Some(Tag { name, .. }) = &mut child {
+            *name = VOCABULARY.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name);
+        }
+        Ok(child)
+    }
+
     /// `None` if it has no vertex.
     pub fn geometry(&mut self, tag: Tag, depth: usize) -> Result<Option<Outline>> {
         match tag.name {
@@ -24,7 +52,7 @@ impl Placemark<'_, '_> {
             }
             _ => {
                 let mut members = Vec::new();
-                while let Some(tag) = self.xml.child()? {
+                while let Some(tag) = self.child()? {
                     match is_geometry(tag.name) {
                         true => members.extend(self.geometry(tag, depth + 1)?),
                         false => self.setting(tag)?,
@@ -37,7 +65,7 @@ impl Placemark<'_, '_> {
 
     fn run(&mut self, kind: GeometryKind) -> Result<Option<Outline>> {
         let mut vertices = Vec::new();
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             match tag.name {
                 "coordinates" => coordinates(&self.xml.text()?, &mut vertices)?,
                 "Location" | "coord" => vertices.push(self.location()?),
@@ -54,7 +82,7 @@ impl Placemark<'_, '_> {
     /// Where a model stands, or a position of KML 2.0.
     fn location(&mut self) -> Result<Vertex> {
         let mut vertex = NOWHERE;
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             let number = self.xml.text()?.parse().unwrap_or(f64::NAN);
             let axis = ["longitude", "latitude", "altitude", "X", "Y", "Z"].iter().position(|&name| name == tag.name);
             axis.into_iter().for_each(|axis| vertex[axis % 3] = number);
@@ -64,7 +92,7 @@ impl Placemark<'_, '_> {
 
     fn polygon(&mut self) -> Result<Option<Outline>> {
         let (mut shells, mut holes) = (Vec::new(), Vec::new());
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             match tag.name {
                 "outerBoundaryIs" => self.boundary(&mut shells)?,
                 "innerBoundaryIs" => self.boundary(&mut holes)?,
@@ -79,7 +107,7 @@ impl Placemark<'_, '_> {
     }
 
     fn boundary(&mut self, rings: &mut Vec<Outline>) -> Result<()> {
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             rings.extend(if tag.name == "coordinates" { self.bare_ring()? } else { self.run(LineString)? });
         }
         Ok(())
@@ -94,7 +122,7 @@ impl Placemark<'_, '_> {
 
     fn track(&mut self) -> Result<Option<Outline>> {
         let (mut places, mut times, mut lists) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             match tag.name {
                 "when" => {
                     let text = self.xml.text()?;
@@ -138,7 +166,7 @@ impl Placemark<'_, '_> {
 
     /// The values that a track has for each of its positions, by name.
     fn arrays(&mut self, lists: &mut Vec<(String, Vec<String>)>) -> Result<()> {
-        while let Some(tag) = self.xml.child()? {
+        while let Some(tag) = self.child()? {
             if tag.name != "SimpleArrayData" {
                 self.arrays(lists)?;
                 continue;

@@ -6,5 +6,8 @@ mod placemark;
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{is_auxiliary, read};
 pub use write::write;
+
+/// The id of the one style in the files written here.
+const OWN_STYLE: &str = "plain";

@@ -1,5 +1,5 @@
-use super::balloon;
 use super::geometry::is_geometry;
+use super::{OWN_STYLE, balloon};
 use crate::markup::{Fields, Outline, Outlines, Tag, Xml};
 use crate::tally::Tally;
 use alidade_message::Result;
@@ -55,27 +55,31 @@ impl<'a, 'x> Placemark<'a, 'x> {
         let mut own = Placemark { xml, group, altitude_mode: None, vertices: 0, schemas, has_data: false };
         let (mut members, mut attributes, mut has_address) = (Vec::new(), Vec::new(), false);
         // In KML 2.0 and 2.1, a schema names an element whose children are its fields.
-        let is_custom = tag.name != "Placemark" && !tag.name.eq_ignore_ascii_case("placemark");
+        let is_custom = !tag.name.eq_ignore_ascii_case("placemark");
         if is_custom {
             own.refer(tag.name)?;
         }
-        while let Some(tag) = own.xml.child()? {
+        while let Some(tag) = own.child()? {
             match tag.name {
-                "name" | "Name" | "description" | "Description" | "address" | "phoneNumber" | "Snippet" | "snippet" => {
+                "name" | "description" | "address" | "phoneNumber" | "snippet" | "styleUrl" => {
                     let text = own.xml.text()?;
                     if tag.name == "description" {
                         attributes = balloon::attributes(&text);
                     }
                     has_address |= tag.name == "address" && !text.is_empty();
-                    let name = if tag.name == "phoneNumber" { tag.name.into() } else { tag.name.to_ascii_lowercase() };
-                    if !text.is_empty() || name != "snippet" {
-                        own.group.fields.set(&name, &text, TEXT)?;
+                    let is_idle = match tag.name {
+                        "snippet" => text.is_empty(),
+                        "styleUrl" => text.strip_prefix('#') == Some(OWN_STYLE),
+                        _ => false,
+                    };
+                    if !is_idle {
+                        own.group.fields.set(tag.name, &text, TEXT)?;
                     }
                 }
                 "TimeStamp" | "TimeSpan" => own.times()?,
                 "ExtendedData" | "Metadata" => own.data()?,
                 name if is_geometry(name) => members.extend(own.geometry(tag, 0)?),
-                _ if is_custom && !own.xml.has_children() && tag.name != "styleUrl" => own.value(tag.name)?,
+                _ if is_custom && !own.xml.has_children() => own.value(tag.name)?,
                 _ => own.xml.skip()?,
             }
         }
@@ -90,6 +94,8 @@ impl<'a, 'x> Placemark<'a, 'x> {
         for (name, value) in attributes.iter().filter(|_| !has_data) {
             if !value.is_empty() && !value.eq_ignore_ascii_case("<null>") {
                 group.balloons.set(name, value, None)?;
+            } else {
+                group.balloons.entry(name, None)?;
             }
         }
         if has_address && members.is_empty() {

@@ -1,8 +1,9 @@
+use super::OWN_STYLE;
 use super::placemark::{Group, Placemark, Schema};
 use crate::markup::{Tag, Xml, declared_type};
 use crate::{FileLayer, ReadOptions, limits};
 use alidade_message::{Message, Result, bail, count, list, msg, private};
-use alidade_project::{Column, Crs, FieldType, Receipt, Shape, Table, Value};
+use alidade_project::{Column, Crs, Field, FieldType, Receipt, Shape, Table, Value};
 
 /// Some programs give each placemark a folder of its own. With more folders than this, a file is one layer.
 const MOST_LAYERS: usize = 50;
@@ -29,6 +30,7 @@ struct Document<'a> {
     links: Vec<String>,
     /// The addresses of the pictures that overlays show.
     pictures: Vec<String>,
+    has_styles: bool,
 }
 
 pub fn read(text: &str, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
@@ -58,9 +60,18 @@ pub fn read(text: &str, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<
             most = MOST_LAYERS
         ));
     }
+    if document.has_styles {
+        receipt.notes.push(msg!("Its colours and icons were not imported."));
+    }
     receipt.warnings.append(&mut left_out);
     document.xml.report(&mut receipt.warnings);
     Ok(layers)
+}
+
+/// Whether it is a KML file that only links to others, or holds styles or pictures.
+pub fn is_auxiliary(bytes: &[u8]) -> bool {
+    let has = |bytes: &[u8], word: &[u8]| bytes.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word));
+    has(&bytes[..bytes.len().min(2048)], b"<kml") && !has(bytes, b"Placemark")
 }
 
 impl<'a> Document<'a> {
@@ -73,6 +84,7 @@ impl<'a> Document<'a> {
             schemas: Vec::new(),
             links: Vec::new(),
             pictures: Vec::new(),
+            has_styles: false,
         };
         if document.contents(0)? == 0 {
             bail!("invalid_file", "It holds no KML elements, so it is damaged or incomplete.");
@@ -108,6 +120,7 @@ impl<'a> Document<'a> {
             } else if is("description") || is("Snippet") {
                 self.xml.text()?;
             } else {
+                self.has_styles |= is("Style") && tag.attribute("id").is_none_or(|id| id != OWN_STYLE);
                 self.xml.skip()?;
             }
         }
@@ -201,6 +214,10 @@ impl<'a> Document<'a> {
             table.geometry = None;
         }
         group.fields.finish(&mut table, options, &mut receipt)?;
+        // Where styles differ, they are often all that tells kinds of placemark apart.
+        table
+            .fields
+            .retain(|Field { name, column, .. }| name != "styleUrl" || column.iter().any(|own| own != column.get(0)));
         let own = table.fields.len();
         // The description stays whole, so dates that leave a doubt are not worth a question: they stay text.
         if let Err(doubt) = group.balloons.finish(&mut table, options, &mut receipt) {

@@ -1,3 +1,4 @@
+use super::OWN_STYLE;
 use crate::NamedTable;
 use crate::markup::{OWN_NAMESPACE, XmlWriter, leaves, require_wgs84, time_text};
 use crate::tally::Tally;
@@ -20,7 +21,7 @@ pub fn write(layers: &[NamedTable], receipt: &mut Receipt, progress: &dyn Fn(f64
         xml.element("name", Value::Text(only.name)).raw("\n");
     }
     // Without a style, Google Earth paints polygons solid white.
-    xml.raw("<Style id=\"plain\"><LineStyle><color>ffb4771f</color><width>2</width></LineStyle>");
+    xml.raw("<Style id=\"").raw(OWN_STYLE).raw("\"><LineStyle><color>ffb4771f</color><width>2</width></LineStyle>");
     xml.raw("<PolyStyle><color>66b4771f</color></PolyStyle></Style>\n");
     layers.iter().enumerate().for_each(|(index, layer)| schema(&mut xml, index, layer, receipt));
     for (index, layer) in layers.iter().enumerate() {
@@ -96,11 +97,16 @@ fn placemarks(xml: &mut XmlWriter, index: usize, table: &Table, receipt: &mut Re
         } else if !(begin.is_null() && end.is_null()) {
             xml.raw("<TimeSpan>").element("begin", begin).element("end", end).raw("</TimeSpan>");
         }
-        xml.raw(&format!("<styleUrl>#plain</styleUrl><ExtendedData><SchemaData schemaUrl=\"#layer{index}\">"));
+        xml.raw(&format!("<styleUrl>#{OWN_STYLE}</styleUrl><ExtendedData><SchemaData schemaUrl=\"#layer{index}\">"));
         for (at, field) in table.fields.iter().enumerate() {
             let is_elsewhere = labels.iter().chain(&times).chain(&implied).any(|&own| own == Some(at));
             if !is_elsewhere && !value(Some(at)).is_null() {
-                xml.raw("<SimpleData name=\"").text(&field.name).raw("\">").value(value(Some(at))).raw("</SimpleData>");
+                let value = match value(Some(at)) {
+                    // GDAL reads "true" as false.
+                    Value::Boolean(flag) => Value::Int(flag.into()),
+                    value => value,
+                };
+                xml.raw("<SimpleData name=\"").text(&field.name).raw("\">").value(value).raw("</SimpleData>");
             }
         }
         xml.raw("</SchemaData></ExtendedData>");

@@ -104,7 +104,7 @@ impl Fields {
         limits::check_table(self.row, self.entries.len())
     }
 
-    /// Adds the fields to a table of as many rows.
+    /// Adds the fields to a table of as many rows, except those that only repeat another.
     pub fn finish(mut self, table: &mut Table, options: ReadOptions, receipt: &mut Receipt) -> Result<()> {
         for Entry { cells, .. } in &mut self.entries {
             (cells.len()..self.row).for_each(|_| cells.push(Value::Null));
@@ -118,9 +118,16 @@ impl Fields {
         let mut order: Vec<_> = (0..self.entries.len()).filter(|&at| !is_copy(&self.entries[at])).collect();
         sort_by(&mut order, |&a, &b| self.entries[a].rank.cmp(&self.entries[b].rank));
         let (mut is_open, mut misfits, mut numbered) = (vec![false; table.fields.len()], Vec::new(), Vec::new());
+        let earlier = table.fields.len();
         for at in order {
             let entry = &mut self.entries[at];
             let cells = std::mem::replace(&mut entry.cells, Column::new(FieldType::Text));
+            if table.fields[..earlier]
+                .iter()
+                .any(|own| own.name.eq_ignore_ascii_case(&entry.name) && own.column == cells)
+            {
+                continue;
+            }
             let typed = entry.kind.filter(|&kind| kind != FieldType::Text).map(|kind| as_type(&cells, kind));
             if matches!(typed, Some(None)) && entry.is_declared {
                 misfits.push(entry.name.clone());
@@ -145,7 +152,8 @@ impl Fields {
         type_columns(&mut open, &typing, receipt)
     }
 
-    fn entry(&mut self, name: &str, kind: Option<FieldType>) -> Result<usize> {
+    /// Makes sure that there is a field of this name.
+    pub fn entry(&mut self, name: &str, kind: Option<FieldType>) -> Result<usize> {
         let key = name.trim().to_ascii_lowercase();
         if let Some(&at) = self.by_name.get(&key) {
             return Ok(at);

@@ -2,6 +2,7 @@
 
 mod cell;
 mod grid;
+mod header;
 mod ods;
 mod read;
 mod sheet;

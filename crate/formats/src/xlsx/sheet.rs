@@ -3,19 +3,16 @@
 use super::MOST_DIGITS;
 use super::cell::Kind;
 use super::grid::{Filled, Grid};
-use crate::cells::{MICROS_PER_DAY, Typing, is_missing, moment, number_at, text_of, type_columns};
+use super::header::header;
+use crate::cells::{MICROS_PER_DAY, Typing, is_missing, moment, note_day_counts, number_at, text_of, type_columns};
 use crate::coordinate_fields::{as_numbers, find_pair, take_geometry};
-use crate::csv::{Cell, RawColumn, SAMPLE_ROWS, find_header, named, trim_rows};
+use crate::csv::{RawColumn, named, trim_rows};
 use crate::growing_column::GrowingColumn;
 use crate::tally::Tally;
 use crate::{FileLayer, ReadOptions, limits};
 use alidade_message::{Result, msg, private};
 use alidade_project::{Column, Field, FieldType, Receipt, Table, Timestamp, Value};
 use std::collections::{BTreeSet, HashMap};
-use std::ops::RangeInclusive;
-
-/// The most rows that one header takes.
-const HEADER_ROWS: u32 = 4;
 
 /// The kind of each cell of a column. `None` is an empty one.
 type Kinds = Vec<Option<Kind>>;
@@ -44,76 +41,6 @@ pub fn read(mut grid: Grid, options: ReadOptions) -> Result<FileLayer> {
     let mut layer = FileLayer { table, receipt, ..FileLayer::default() };
     take_geometry(&mut layer, options)?;
     Ok(layer)
-}
-
-/// A name for each of the `used` columns, and the first of `rows` that is data.
-fn header(grid: &Grid, rows: &[&[Filled]], used: &[u32], receipt: &mut Receipt) -> (Vec<Cell<'static>>, usize) {
-    let cell = |row: u32, column: u32| {
-        let cell = grid.get((row, column));
-        Cell {
-            text: cell.map_or("", |cell| grid.text(cell)).into(),
-            is_quoted: cell.is_some_and(|cell| cell.kind == Kind::Literal),
-        }
-    };
-    let sample = rows.iter().take(SAMPLE_ROWS).map(|row| used.iter().map(|&column| cell(row[0].row, column)).collect());
-    let mut notes = Receipt::default();
-    let (found, has_names) = find_header(sample.collect(), &mut notes);
-    let span = header_span(grid, rows, found);
-    let first = rows.partition_point(|row| row[0].row < *span.start());
-    if first > 0 || !has_names {
-        receipt.notes.append(&mut notes.notes);
-    }
-    if !has_names {
-        return (used.iter().map(|_| Cell { text: "".into(), is_quoted: false }).collect(), found);
-    }
-    if span.start() != span.end() {
-        receipt.notes.push(msg!("The header takes several rows, whose names were joined."));
-    }
-    let merges: Vec<_> =
-        grid.merges.iter().filter(|merge| span.contains(&merge.start.0)).take(used.len() * 4).collect();
-    let name = |&column: &u32| {
-        let mut words: Vec<_> = span
-            .clone()
-            .map(|row| {
-                let (row, column) =
-                    merges.iter().find(|merge| merge.contains(row, column)).map_or((row, column), |merge| merge.start);
-                cell(row, column).text
-            })
-            .filter(|word| !word.is_empty())
-            .collect();
-        words.dedup();
-        let name = words.join(" ");
-        let is_wrapped = name.contains(['\n', '\r']);
-        Cell {
-            text: if is_wrapped { name.split_whitespace().collect::<Vec<_>>().join(" ") } else { name }.into(),
-            is_quoted: false,
-        }
-    };
-    (used.iter().map(name).collect(), rows.partition_point(|row| row[0].row <= *span.end()))
-}
-
-/// The sheet's rows that make the header: `found`, and those that merged cells tie to it.
-fn header_span(grid: &Grid, rows: &[&[Filled]], found: usize) -> RangeInclusive<u32> {
-    let own = rows[found][0].row;
-    let is_near = |row: u32| row.abs_diff(own) < HEADER_ROWS;
-    let near = || grid.merges.iter().filter(|merge| is_near(merge.start.0) && is_near(merge.end.0));
-    let across =
-        || near().filter(|merge| (merge.start.0..=merge.end.0).contains(&own) && grid.get(merge.start).is_some());
-    let (mut top, mut bottom) =
-        across().fold((own, own), |(top, bottom), merge| (top.min(merge.start.0), bottom.max(merge.end.0)));
-    // A row that has cells only below names that span columns holds the names of those columns.
-    let divides = |upper: u32, lower: &[Filled]| {
-        let wide = || near().filter(|merge| merge.start.0 == upper && merge.start.1 < merge.end.1);
-        lower[0].row == upper + 1
-            && lower.len() > 1
-            && lower.iter().all(|cell| wide().any(|merge| merge.contains(upper, cell.column)))
-    };
-    if rows.get(found + 1).is_some_and(|next| divides(own, next)) {
-        bottom = bottom.max(own + 1);
-    } else if rows[..found].last().is_some_and(|above| above.len() > 1 && divides(above[0].row, rows[found])) {
-        top = top.min(own - 1);
-    }
-    top..=bottom
 }
 
 /// A cell that is merged over several rows gives its value to each.
@@ -176,7 +103,12 @@ fn give_types(table: &mut Table, kinds: &[Kinds], options: ReadOptions, receipt:
     for (at, texts) in open {
         let field = &mut table.fields[at];
         match joined(&field.column, &kinds[at], &texts.column) {
-            Some(column) => field.column = column,
+            Some(column) => {
+                if texts.kind() == FieldType::Text {
+                    note_day_counts(&field.name, &column, receipt);
+                }
+                field.column = column;
+            }
             None if kinds[at].contains(&Some(Kind::Typed)) => receipt.notes.push(msg!(
                 "\"{field}\" was kept as text, since no one type holds all its values.",
                 field = &field.name

@@ -252,3 +252,24 @@ fn only_wgs84_is_written() {
         assert!(error.to_string().contains("not EPSG:27700"));
     }
 }
+
+#[test]
+fn a_kmz_whose_main_file_only_links_to_the_others_is_read() {
+    let index = kml("<NetworkLink><Link><href>layers/huts.kml</href></Link></NetworkLink>");
+    let huts = kml("<placemark><Name>A</Name><point><Coordinates>1,2</Coordinates></point></placemark>");
+    let layers = open_all(zip::pack(&[("doc.kml", index.as_bytes()), ("layers/huts.kml", huts.as_bytes())]));
+    assert_eq!((layers.len(), wkt(&layers[0])), (1, vec!["POINT (1 2)".into()]));
+    assert_eq!(field(&layers[0], "name"), json!(["text", "A"]));
+    assert!(refusal(zip::pack(&[("doc.kml", index.as_bytes())])).contains("layers/huts.kml"));
+}
+
+#[test]
+fn styles_are_kept_as_values_where_they_differ() {
+    let [red, blue] = ["<styleUrl>#red</styleUrl>", "<styleUrl>#blue</styleUrl>"];
+    let layer = placemarks(&[red, blue]);
+    for layer in [&layer, &open(written(Format::Kml, &layer.table))] {
+        assert_eq!((names(layer), field(layer, "styleUrl")), (vec!["styleUrl"], json!(["text", "#red", "#blue"])));
+    }
+    assert!(names(&placemarks(&[red, red])).is_empty());
+    assert_says(&open(kml("<Style id='red'/><Placemark/>")), "colours and icons");
+}

@@ -85,6 +85,13 @@ fn merged_cells_name_and_fill_what_they_cover() {
 }
 
 #[test]
+fn labels_of_groups_are_joined_only_to_names_that_need_them() {
+    let read = |header| open(workbook(&["|Old||New|", header, "A|1|2|3|4"], &["B1:C1", "D1:E1"], false));
+    assert_eq!(names(&read("Town|M|F|M|F")), ["Town", "Old M", "Old F", "New M", "New F"]);
+    assert_eq!(names(&read("Town|a|b|c|d")), ["Town", "a", "b", "c", "d"]);
+}
+
+#[test]
 fn dates_are_read_in_both_systems() {
     // Microsoft's example: 5 July 2011 is 40729 from 1900, and 39267 from 1904.
     assert_eq!(
@@ -98,6 +105,7 @@ fn dates_are_read_in_both_systems() {
     );
     assert_eq!(column(&["0.5~3", "1.5~5"]), json!(["text", "12:00:00", "36:00:00"]));
     assert!(refusal(workbook(&["a", "01/02/2024"], &[], false)).starts_with("ambiguous_dates"));
+    assert_says(&open(workbook(&["date", "40729"], &[], false)), "may be a spreadsheet's dates");
 }
 
 #[test]
