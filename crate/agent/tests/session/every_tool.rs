@@ -24,7 +24,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         ("number" | "integer", _) => return vec![1.into(), 2.into()],
         ("array", _) => return guesses(name, &schema["items"]).into_iter().map(|item| json!([item])).collect(),
         ("object", _) => return calls_for(schema),
-        (_, "layer" | "points" | "overlay" | "target") => &["wells", "zones"],
+        (_, "layer" | "layers" | "points" | "overlay" | "target") => &["wells", "zones"],
         (_, "where" | "having") => &["depth > 100000", "people > 100000", "name > 5", "CAST(name AS INTEGER) IS NULL"],
         (_, "select") => &["name", "max(depth)", "ST_X(geometry)", "zone"],
         (_, "file_name") => &["out.csv", "out.geojson"],

@@ -32,6 +32,7 @@ pub enum Group {
     Overlay,
     Relations,
     Tables,
+    Quality,
 }
 
 /// What a layer must hold.

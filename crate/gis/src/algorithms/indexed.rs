@@ -18,6 +18,8 @@ pub struct Indexed {
     pub rows: Vec<Prepared>,
     /// The ids of the rows that have no geometry. What became of them is for the algorithm to say.
     pub missing: Vec<u32>,
+    /// For each row, whether its geometry in the table is valid and in this CRS, and so can stand for it.
+    pub is_as_given: Vec<bool>,
     tree: BoxTree,
     /// The row of each box in `tree`.
     owners: Vec<u32>,
@@ -41,12 +43,15 @@ impl Indexed {
     }
 
     fn read(table: &Table, param: &str, crs: &Crs, window: Option<Prepared>, run: &mut Run) -> Result<Indexed> {
-        let mut reader = Reader::new(table);
+        let (mut reader, mut is_as_given) = (Reader::new(table), Vec::new());
         let rows = if reader.crs.proj == crs.proj {
-            (0..table.len()).map(|row| reader.prepared(row)).collect()
+            let rows;
+            (rows, is_as_given) = (0..table.len()).map(|row| (reader.prepared(row), !reader.last_was_repaired)).unzip();
+            rows
         } else {
             [reader.crs, crs].into_iter().filter_map(caveat).for_each(|caveat| run.warn(caveat));
             let (from, to) = (Ground::new(reader.crs, TOLERANCE)?, Ground::new(crs, TOLERANCE)?);
+            is_as_given.resize(table.len(), false);
             let moved = |row| {
                 let mut shape = Prepared::new(from.to_wgs84(reader.read(row))?, true);
                 if let Some(window) = window.as_ref().filter(|window| !window.covers(&shape)) {
@@ -57,7 +62,7 @@ impl Indexed {
             (0..table.len()).map(moved).collect::<Result<_>>()?
         };
         reader.report_as(&run.layer(param).name, run);
-        Ok(Indexed { missing: reader.missing, ..Indexed::new(rows) })
+        Ok(Indexed { missing: reader.missing, is_as_given, ..Indexed::new(rows) })
     }
 
     pub fn new(rows: Vec<Prepared>) -> Indexed {
@@ -66,12 +71,23 @@ impl Indexed {
             boxes_of(shape, &mut |bounds| boxes.push(bounds));
             owners.resize(boxes.len(), row);
         }
-        Indexed { rows, missing: Vec::new(), tree: BoxTree::new(&boxes), owners }
+        Indexed { is_as_given: vec![false; rows.len()], rows, missing: Vec::new(), tree: BoxTree::new(&boxes), owners }
     }
 
     /// The rows that may meet a shape, in order.
     pub fn near(&self, shape: &Prepared) -> Vec<usize> {
         self.within(shape, 0.0)
+    }
+
+    pub fn has_any_near(&self, shape: &Prepared) -> bool {
+        let mut found = false;
+        boxes_of(shape, &mut |bounds| {
+            self.tree.search(bounds, &mut |_| {
+                found = true;
+                false
+            });
+        });
+        found
     }
 
     /// The rows that may come within a distance of a shape, in the units of the CRS, in order.

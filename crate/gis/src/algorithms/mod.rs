@@ -5,10 +5,11 @@ mod buffer;
 mod coordinates;
 mod count_points;
 mod definition;
-mod dissolve;
 mod filter;
 mod grouping;
 mod indexed;
+mod overlay;
+mod quality;
 mod run;
 mod surface;
 
@@ -20,11 +21,22 @@ pub use run::{Output, Run};
 pub const ALGORITHMS: &[Definition] = &[
     Definition::of::<filter::Filter>(),
     Definition::of::<buffer::Buffer>(),
-    Definition::of::<dissolve::Dissolve>(),
+    // Overlay
+    Definition::of::<overlay::clip::Clip>(),
+    Definition::of::<overlay::intersect::Intersect>(),
+    Definition::of::<overlay::difference::Difference>(),
+    Definition::of::<overlay::symmetric_difference::SymmetricDifference>(),
+    Definition::of::<overlay::union::Union>(),
+    Definition::of::<overlay::dissolve::Dissolve>(),
+    Definition::of::<overlay::merge_layers::MergeLayers>(),
     Definition::of::<count_points::CountPoints>(),
     // Coordinate systems
     Definition::of::<coordinates::reproject::Reproject>(),
     Definition::of::<coordinates::assign_crs::AssignCrs>(),
+    // Quality
+    Definition::of::<quality::check_layer::CheckLayer>(),
+    Definition::of::<quality::make_valid::MakeValid>(),
+    Definition::of::<quality::remove_slivers::RemoveSlivers>(),
 ];
 
 /// Those whose code the core module holds.

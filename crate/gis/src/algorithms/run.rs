@@ -23,6 +23,7 @@ pub struct Run<'a> {
     progress: Cell<f64>,
     receipt: Receipt,
     new_fields: Vec<String>,
+    expects_rows: bool,
 }
 
 impl<'a> Run<'a> {
@@ -34,11 +35,25 @@ impl<'a> Run<'a> {
     ) -> Self {
         let receipt = Receipt { rows_in: tables.first().map(Table::len), ..Receipt::default() };
         let tables = tables.into_iter().map(Some).collect();
-        Run { inputs, tables, find_crs, report_progress, progress: Cell::new(0.0), receipt, new_fields: Vec::new() }
+        Run {
+            inputs,
+            tables,
+            find_crs,
+            report_progress,
+            progress: Cell::new(0.0),
+            receipt,
+            new_fields: Vec::new(),
+            expects_rows: true,
+        }
     }
 
     pub fn layer(&self, param: &str) -> Rc<Layer> {
         self.inputs.layer(param).clone()
+    }
+
+    /// The layers of an input that is a list.
+    pub fn layers(&self, param: &str) -> impl Iterator<Item = &Layer> {
+        self.inputs.0.iter().filter(move |(input, _)| input.param == param).map(|(_, layer)| &**layer)
     }
 
     /// Takes the next table of an optional input, or of a list.
@@ -63,6 +78,16 @@ impl<'a> Run<'a> {
             self.progress.set(fraction);
             (self.report_progress)(fraction.min(1.0));
         }
+    }
+
+    /// For a receipt whose rows in are not just the first input's.
+    pub fn count_rows_in(&mut self, rows: usize) {
+        self.receipt.rows_in = Some(rows);
+    }
+
+    /// For an algorithm whose empty result is good news, and no cause for a warning.
+    pub fn expect_no_rows(&mut self) {
+        self.expects_rows = false;
     }
 
     /// A total, or something assumed.
@@ -94,7 +119,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn finish(mut self, table: Table) -> Output {
         self.receipt.rows_out = Some(table.len());
-        if table.is_empty() {
+        if table.is_empty() && self.expects_rows {
             self.warn(msg!("The result has no rows."));
         }
         Output { table, receipt: self.receipt, new_fields: self.new_fields }

@@ -7,7 +7,7 @@ use crate::geometry::overlay::{self, FillRule};
 use crate::geometry::{Parts, Polygons, Prepared, closed, opened, valid::make_valid};
 use crate::ground;
 use alidade_message::{Result, msg};
-use alidade_project::{Crs, Shapes, Table};
+use alidade_project::{Crs, Field, Shape, Shapes, Table};
 
 /// Reads the rows of a table, and remembers what was wrong with them.
 pub struct Reader<'a> {
@@ -17,6 +17,8 @@ pub struct Reader<'a> {
     geographic: bool,
     /// The ids of the rows that have no geometry, or an empty one.
     pub missing: Vec<u32>,
+    /// Whether the row that was read last had invalid polygons.
+    pub last_was_repaired: bool,
     repaired: Vec<u32>,
     collapsed: Vec<u32>,
 }
@@ -25,20 +27,29 @@ impl<'a> Reader<'a> {
     pub fn new(table: &'a Table) -> Self {
         let (shapes, crs) = table.geometry.as_ref().expect("the input was checked to have geometry");
         let [missing, repaired, collapsed] = Default::default();
-        Reader { ids: &table.ids, shapes, crs, geographic: crs.is_geographic(), missing, repaired, collapsed }
+        Reader {
+            ids: &table.ids,
+            shapes,
+            crs,
+            geographic: crs.is_geographic(),
+            missing,
+            last_was_repaired: false,
+            repaired,
+            collapsed,
+        }
     }
 
     /// A row's parts, with its polygons valid.
     pub fn read(&mut self, row: usize) -> Parts {
         let mut parts = self.shapes.get(row).map(Parts::of).unwrap_or_default();
+        self.last_was_repaired = false;
         if parts.is_empty() {
             self.missing.push(self.ids[row]);
         } else if !parts.polygons.is_empty() {
-            let repaired;
-            (parts.polygons, repaired) = make_valid(parts.polygons, self.geographic);
+            (parts.polygons, self.last_was_repaired) = make_valid(parts.polygons, self.geographic);
             if parts.polygons.is_empty() {
                 self.collapsed.push(self.ids[row]);
-            } else if repaired {
+            } else if self.last_was_repaired {
                 self.repaired.push(self.ids[row]);
             }
         }
@@ -80,6 +91,23 @@ impl<'a> Reader<'a> {
         if self.shapes.has_z() || self.shapes.has_m() {
             run.warn(msg!("The result has no Z or M values."));
         }
+    }
+}
+
+/// Whether a shape has Z or M values, which geometry that is made from it will lack.
+pub fn has_measures(shape: Shape) -> bool {
+    let measures = shape.measures(0);
+    !(shape.is_empty() || (measures.z.is_nan() && measures.m.is_nan()))
+}
+
+/// Some rows of a table, with their ids and values, and a new shape for each.
+pub fn with_new_shapes(table: &Table, rows: &[usize], shapes: Shapes) -> Table {
+    let take = |field: &Field| Field { name: field.name.clone(), role: field.role, column: field.column.take(rows) };
+    Table {
+        ids: rows.iter().map(|&row| table.ids[row]).collect(),
+        geometry: table.crs().map(|crs| (shapes, crs.clone())),
+        fields: table.fields.iter().map(take).collect(),
+        members: table.members.clone(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The geometry that algorithms share. All but [`buffer`] and `globe` works in the plane of one CRS.
 
 pub(crate) mod antimeridian;
+mod borders;
 pub(crate) mod buffer;
 pub mod centre;
 mod edges;
@@ -97,19 +98,27 @@ impl Parts {
 
     /// Appends a row of the simplest kind that holds them, or one without geometry.
     pub fn push_to(&self, shapes: &mut Shapes) {
+        self.push_like(None, shapes);
+    }
+
+    /// As [`Parts::push_to`], but what was a multi-point, -line or -polygon stays one, even of one part.
+    pub fn push_like(&self, original: Option<Shape>, shapes: &mut Shapes) {
         use GeometryKind::*;
+        let is_multi =
+            |size: usize, kind| size > 1 || (size == 1 && original.is_some_and(|shape| shape.kind() == kind));
         let sizes = [self.points.len(), self.lines.len(), self.polygons.len()];
         let collection = match sizes.iter().filter(|&&size| size > 0).count() {
             0 => return shapes.push_null(),
             kinds => (kinds > 1).then(|| shapes.open(GeometryCollection)),
         };
         if !self.points.is_empty() {
-            shapes.push_vertices(if self.points.len() == 1 { Point } else { MultiPoint }, &self.points);
+            shapes
+                .push_vertices(if is_multi(self.points.len(), MultiPoint) { MultiPoint } else { Point }, &self.points);
         }
-        let multi = (self.lines.len() > 1).then(|| shapes.open(MultiLineString));
+        let multi = is_multi(self.lines.len(), MultiLineString).then(|| shapes.open(MultiLineString));
         self.lines.iter().for_each(|line| shapes.push_vertices(LineString, line));
         multi.into_iter().for_each(|part| shapes.close(part));
-        let multi = (self.polygons.len() > 1).then(|| shapes.open(MultiPolygon));
+        let multi = is_multi(self.polygons.len(), MultiPolygon).then(|| shapes.open(MultiPolygon));
         for rings in &self.polygons {
             let polygon = shapes.open(Polygon);
             for ring in rings {

@@ -22,6 +22,16 @@ impl Matrix {
         pattern.len() == 9 && self.0.as_flattened().iter().zip(pattern.bytes()).all(fits)
     }
 
+    /// `None` if the two share nothing.
+    pub fn dimension(&self, here: Position, there: Position) -> Option<u8> {
+        self.0[here as usize][there as usize]
+    }
+
+    /// As the other geometry sees it.
+    pub fn transposed(&self) -> Matrix {
+        Matrix([0, 1, 2].map(|column| self.0.map(|row| row[column])))
+    }
+
     fn raise(&mut self, here: Position, there: Position, dimension: u8) {
         let cell = &mut self.0[here as usize][there as usize];
         *cell = Some(dimension).max(*cell);
@@ -51,10 +61,13 @@ impl fmt::Display for Matrix {
 
 impl Prepared {
     pub fn relate(&self, other: &Prepared) -> Matrix {
-        let (mut matrix, Matrix(back)) = (self.seen_from_here(other), other.seen_from_here(self));
-        for (here, row) in matrix.0.iter_mut().enumerate() {
-            row.iter_mut().zip(back).for_each(|(cell, column)| *cell = column[here].max(*cell));
-        }
+        let (mut matrix, back) = (self.seen_from_here(other), other.seen_from_here(self).transposed());
+        matrix
+            .0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(back.0.as_flattened())
+            .for_each(|(cell, &seen)| *cell = seen.max(*cell));
         matrix.raise(Exterior, Exterior, 2);
         matrix
     }

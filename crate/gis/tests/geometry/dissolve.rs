@@ -1,3 +1,6 @@
+//! Expected values: GEOS, through shapely; sums of squares and triangles.
+
+use crate::layers::{cells, flat_lengths, layer};
 use crate::support::*;
 use alidade_gis::algorithms::Output;
 use alidade_project::{Column, Crs, FieldType, Shapes, Table, Value};
@@ -21,13 +24,17 @@ fn groups_are_counted_and_summed() {
     let (a, most) = (Value::Text("a"), Value::Int(i32::MAX.into()));
     input.add_field("zone", Column::from_values(FieldType::Text, [a, Value::Null, a, a]));
     input.add_field("count", Column::from_values(FieldType::Int32, [most, Value::Null, Value::Null, most]));
-    let output = run("dissolve", json!({ "layer": "0", "by": ["zone", "ZONE"], "sum": ["count"] }), &[&input]);
+    let output = run(
+        "dissolve",
+        json!({ "layer": "0", "by": ["zone", "ZONE"], "aggregates": ["sum(count) AS total"] }),
+        &[&input],
+    );
     let columns: Vec<_> =
         output.table.fields.iter().map(|field| (&*field.name, field.column.iter().collect())).collect();
     let expected = [
         ("zone", vec![Value::Null, a]),
-        ("count", vec![Value::Null, Value::Int(4_294_967_294)]),
-        ("count_2", vec![Value::Int(1), Value::Int(3)]),
+        ("total", vec![Value::Null, Value::Int(4_294_967_294)]),
+        ("count", vec![Value::Int(1), Value::Int(3)]),
     ];
     assert_eq!(columns, expected);
     assert_eq!((polygons(&output.table, 1).0.len(), polygons(&output.table, 1).unsigned_area()), (1, 2.0));
@@ -68,6 +75,23 @@ fn points_and_lines_lose_only_their_repeats() {
     assert_eq!((lines.0.len(), lines.coords_count()), (2, 4));
     let mixed = merged(vec![point(1.0, 2.0), line(&[(0.0, 0.0), (1.0, 0.0)]), rectangle(0.0, 0.0, 1.0, 1.0)]);
     assert!(matches!(mixed, Geometry::GeometryCollection(members) if members.len() == 3));
+}
+
+#[test]
+fn lines_are_split_where_they_meet() {
+    let lines = layer(&["LINESTRING(0 0,9 0)", "LINESTRING(7 0,12 0)", "LINESTRING(2 -1,2 1)"]);
+    let merged = run("dissolve", json!({ "layer": "0" }), &[&lines]).table;
+    assert_eq!((flat_lengths(&merged), merged.shapes().unwrap().get(0).unwrap().parts().len()), (vec![14.0], 6));
+}
+
+#[test]
+fn only_what_touches_is_merged_on_request() {
+    let corners = [(0.0, 0.0), (5.0, 5.0), (2.0, 2.0), (1.0, 1.0), (179.0, 0.0), (-180.0, 0.5), (6.0 + 1e-12, 5.5)];
+    let mut input = table(corners.map(|(x, y)| rectangle(x, y, x + 1.0, y + 1.0)));
+    input.add_field("n", Column::from_values(FieldType::Int32, (0..7).map(|n| Value::Int(1 << n))));
+    let params = json!({ "layer": "0", "separate_disjoint": true, "aggregates": ["sum(n) AS n", "count(*)"] });
+    let sets = run("dissolve", params, &[&input]).table;
+    assert_eq!((sets.fields.len(), cells(&sets, "n"), cells(&sets, "count")), (2, "13 66 48".into(), "3 2 2".into()));
 }
 
 #[test]

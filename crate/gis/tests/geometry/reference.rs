@@ -68,12 +68,28 @@ fn a_bow_tie_keeps_both_lobes() {
     let dissolved = |table: &Table| area(&run("dissolve", json!({ "layer": "0" }), &[table]).table, 0);
     assert_near(dissolved(&table.take(&[0])), number(&entry["checks"]["repaired_area_m2"]), 1e-3);
     assert_near(dissolved(&table), number(&entry["checks"]["union_area_m2"]), 1e-3);
+    let shared = crate::layers::overlaid("intersect", &table.take(&[0]), &table.take(&[1])).table;
+    assert_near(area(&shared, 0), number(&entry["checks"]["intersection_area_m2"]), 1e-3);
+    let faults = run("check_layer", json!({ "layer": "0", "checks": ["invalid"] }), &[&table]).table;
+    assert_eq!((faults.len(), &entry["checks"]["valid"]), (1, &json!([false, true])));
+    let (x, y) = crate::layers::corners(&faults, 0)[0];
+    crate::layers::assert_all_near(&[x, y], &[0, 1].map(|axis| number(&entry["checks"]["self_intersection"][axis])));
+}
+
+#[test]
+fn a_polygon_round_the_pole_holds_what_is_south_of_it() {
+    let Some((cap, entry)) = sample("geojson-pole") else { return };
+    let places = ["contains", "does_not_contain"].map(|check| &entry["checks"][check][0]);
+    let points = table(places.map(|at| point(number(&at[0]), number(&at[1]))));
+    assert_eq!(crate::layers::overlaid("clip", &points, &cap).table.ids, [1]);
 }
 
 #[test]
 fn hexagons_dissolve_without_slivers() {
     let Some((table, entry)) = sample("analysis-dissolve-hexagons") else { return };
-    let zones = run("dissolve", json!({ "layer": "0", "by": ["zone"], "sum": ["people"] }), &[&table]).table;
+    let zones =
+        run("dissolve", json!({ "layer": "0", "by": ["zone"], "aggregates": ["sum(people) AS people"] }), &[&table])
+            .table;
     assert_eq!(zones.len(), 2);
     for (row, zone) in zones.column("zone").unwrap().iter().enumerate() {
         let (expected, shape) = (&entry["checks"]["result"][zone.to_string()], polygons(&zones, row));

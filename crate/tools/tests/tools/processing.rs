@@ -70,7 +70,8 @@ fn a_filter_keeps_ids_and_an_empty_result_is_a_warning_that_later_steps_survive(
 
 #[test]
 fn totals_are_kept_from_the_model_when_values_are_off() {
-    let args = json!({ "algorithm": "dissolve", "params": { "layer": "wells", "by": "OWNER", "sum": ["depth"] } });
+    let args =
+        json!({ "algorithm": "dissolve", "params": { "layer": "wells", "by": "OWNER", "aggregates": ["sum(depth)"] } });
     let report = bench().call("run_algorithm", args).unwrap().report;
     let told = |values| Json::from(report.to_json(values, 0)).to_string();
     assert!(told(true).contains("47143") && !told(false).contains("47143"));
@@ -130,7 +131,7 @@ fn no_call_is_suggested_on_a_wild_guess() {
         ("buffer", json!({ "layer": "wells", "distance_miles": 2 }), "\"distance_m\" is required"),
         ("buffer", json!({ "layer": "wells", "distance_m": 0 }), "is in metres"),
         ("buffer", json!({ "layer": "wells", "distance_m": -5 }), "shrinks polygons"),
-        ("dissolve", json!({ "layer": "wells", "sum": ["owner"] }), "cannot be summed"),
+        ("dissolve", json!({ "layer": "wells", "aggregates": ["owner"] }), "does not sum up a group"),
         ("dissolve", json!({ "layer": "wells", "by": ["state"] }), "Its fields are: owner, depth"),
         ("filter", json!({ "layer": "wells", "where": "state = 'AK'" }), "owner, depth"),
         ("teleport", json!({}), "The algorithms are: filter, buffer"),
