@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use alidade_formats::{File, Format, ReadOptions, WriteOptions, locate, read, write};
+use alidade_formats::{File, Format, NamedTable, ReadOptions, WriteOptions, locate, read, write};
 use alidade_project::{Crs, Table};
 use libfuzzer_sys::fuzz_target;
 
@@ -11,7 +11,10 @@ fuzz_target!(|bytes: &[u8]| {
     let files = [File { name: "a.geojson", bytes }];
     let Ok(mut layers) = read(&files, ReadOptions::default(), &|_| {}) else { return };
     for layer in &layers {
-        let bytes = &write(Format::GeoJson, &layer.table, WriteOptions::default(), &|_| {}).unwrap().bytes;
+        let bytes =
+            &write(Format::GeoJson, &[NamedTable { name: "a", table: &layer.table }], WriteOptions::default(), &|_| {})
+                .unwrap()
+                .bytes;
         let again = read(&[File { name: "b", bytes }], ReadOptions::default(), &|_| {}).unwrap().remove(0).table;
         let vertices = |table: &Table| table.shapes().map_or(Vec::new(), |shapes| shapes.vertices().to_vec());
         assert_eq!((again.len(), vertices(&again)), (layer.table.len(), vertices(&layer.table)));

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use alidade_formats::{File, Format, ReadOptions, WriteOptions, locate, read, write};
+use alidade_formats::{File, Format, NamedTable, ReadOptions, WriteOptions, locate, read, write};
 use alidade_project::Crs;
 use libfuzzer_sys::fuzz_target;
 
@@ -16,7 +16,7 @@ fuzz_target!(|bytes: &[u8]| {
     for table in layers.iter().map(|layer| &layer.table) {
         assert!(table.fields.iter().all(|field| field.column.len() == table.len()));
         assert!(table.shapes().is_none_or(|shapes| shapes.len() == table.len()));
-        let written = write(Format::Csv, table, WriteOptions::default(), &|_| {});
+        let written = write(Format::Csv, &[NamedTable { name: "a", table }], WriteOptions::default(), &|_| {});
         assert!(written.is_ok() || table.fields.is_empty());
     }
 });

@@ -5,14 +5,20 @@ import { ensureComponent, wasmTarget } from "../tools/toolchain.mjs";
 import { rustSources } from "./rust.mjs";
 
 const scripts = {
-  inputs: ["package-lock.json", "tsconfig.json", "eslint.config.mjs", "web", "tests"],
+  inputs: ["package-lock.json", "tsconfig.json", "eslint.config.mjs", "web", "tests", "fuzz/seed.mjs"],
   except: /\/dist$/,
 };
 
 export async function rustfmt() {
   await ensureComponent("rustfmt", "fmt");
-  const options = { inputs: [...rustSources, "rustfmt.toml"], settings: ask("cargo", "fmt", "--version") };
-  await cachedStep("Checking Rust's formatting", options, () => run("cargo", ["fmt", "--all", "--check"]));
+  const options = {
+    inputs: [...rustSources, "fuzz/fuzz_targets", "rustfmt.toml"],
+    settings: ask("cargo", "fmt", "--version"),
+  };
+  await cachedStep("Checking Rust's formatting", options, async () => {
+    await run("cargo", ["fmt", "--all", "--check"]);
+    await run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
+  });
 }
 
 export async function clippy() {
@@ -28,7 +34,7 @@ export async function clippy() {
 }
 
 export function prettier() {
-  const check = () => runPackage("prettier/bin/prettier.cjs", ["--check", "{web,tests}/**/*.{ts,mjs}"]);
+  const check = () => runPackage("prettier/bin/prettier.cjs", ["--check", "{web,tests}/**/*.{ts,mjs}", "fuzz/*.mjs"]);
   return cachedStep("Checking the formatting of TypeScript and JavaScript", scripts, check);
 }
 

@@ -53,7 +53,7 @@ pub fn write(
         match table.crs() {
             None => warnings.push(msg!("It has no geometry, so only a .dbf table was written.")),
             Some(crs) if prj.is_none() => {
-                warnings.push(msg!("No .prj file could be written for {crs}.", crs = &crs.id))
+                warnings.push(msg!("No .prj file could be written for {crs}.", crs = crs.name()))
             }
             _ => {}
         }

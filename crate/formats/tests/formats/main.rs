@@ -1,12 +1,15 @@
 //! Files as people have them, read and written through the crate's one interface.
 
+mod archives;
 mod csv;
+mod encodings;
 mod gdal;
 mod geojson;
 mod gpx;
 mod kml;
 mod recognition;
 mod round_trip;
+mod shapefile;
 mod support;
 mod wkb;
 mod xlsx;

@@ -5,6 +5,7 @@ mod conversation;
 mod counties;
 mod edit;
 mod export;
+mod formats;
 mod import;
 mod inspect;
 mod layers;

@@ -1,0 +1,72 @@
+use crate::support::*;
+use alidade_formats::zip::pack;
+use alidade_formats::{FileLayer, ReadOptions};
+
+const TABLE: &[u8] = b"a,b\n1,2\n";
+/// `printf 'a,b\n1,2\n' | gzip -n`
+const GZIP: &[u8] =
+    b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03K\xd4I\xe22\xd41\xe2\x02\x00{\x07\x97\x0a\x08\x00\x00\x00";
+
+fn layers(name: &str, bytes: &[u8]) -> Vec<FileLayer> {
+    open_with(name, bytes, ReadOptions::default(), None).unwrap()
+}
+
+fn layer_names(name: &str, bytes: &[u8]) -> Vec<String> {
+    layers(name, bytes).into_iter().map(|layer| layer.name).collect()
+}
+
+/// With the same length, so that the zip stays whole.
+fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let mut changed = bytes.to_vec();
+    for at in (0..bytes.len()).filter(|&at| bytes[at..].starts_with(old)) {
+        changed[at..at + new.len()].copy_from_slice(new);
+    }
+    changed
+}
+
+#[test]
+fn what_is_inside_opens_as_if_dropped_together() {
+    let zip = pack(&[
+        ("data/wells.csv", TABLE),
+        ("__MACOSX/data/._wells.csv", b"\0\x05\x16\x07"),
+        ("data/.DS_Store", b"\0\0\0\x01"),
+        ("data/notes.txt", b"Surveyed in May, twice"),
+        ("more.zip", &pack(&[("zones.geojson", EVERYTHING.as_bytes()), ("pumps.csv.gz", GZIP)])),
+    ]);
+    assert_eq!(layer_names("all.zip", &zip), ["wells", "zones", "pumps"]);
+    assert_says(&layers("all.zip", &zip)[0], "These were not opened: data/notes.txt.");
+    assert_eq!(layer_names("feed.zip", &pack(&[("README.txt", b"Hello"), ("stops.txt", TABLE)])), ["stops"]);
+    assert_eq!(layers("two.csv.gz", &[GZIP, GZIP].concat())[0].table.len(), 3);
+}
+
+#[test]
+fn a_refusal_names_the_member_or_the_cause() {
+    let zip = pack(&[("good.csv", TABLE), ("in/bad.geojson", b"{\"type\":")]);
+    assert!(refusal(&zip).starts_with("invalid_file: in/bad.geojson: The JSON ends early"), "{}", refusal(&zip));
+    assert!(refusal(&zip[..zip.len() - 30]).contains("cut short"));
+    assert!(refusal(pack(&[("a.pdf", b"%PDF-")])).ends_with("It holds: a.pdf."));
+    assert!(refusal(pack(&[])).contains("empty"));
+    let checksum = &GZIP[GZIP.len() - 8..][..4];
+    assert!(refusal(replaced(&zip, checksum, b"oops")).contains("damaged at good.csv"));
+}
+
+#[test]
+fn names_in_a_dos_code_page_are_read() {
+    let zip = pack(&[("M?hlen.csv", TABLE)]);
+    assert_eq!(layer_names("a.zip", &replaced(&zip, b"M?", b"M\x81")), ["Mühlen"]);
+    let zip = pack(&[("????????????.csv", TABLE)]);
+    assert_eq!(
+        layer_names("a.zip", &replaced(&zip, b"????????????", b"\xa3\xe0\xa0\xad\xa8\xe6\xeb \xe3\xab\xa8\xe6")),
+        ["границы улиц"]
+    );
+}
+
+#[test]
+fn size_and_nesting_are_limited() {
+    let zip = pack(&[("a.csv", &[b'a'; 0x01_0203])]);
+    assert!(refusal(replaced(&zip, b"\x03\x02\x01\0", b"\x03\x02\x01\x7f")).starts_with("too_large: Unpacked"));
+    assert!(refusal(replaced(&zip, b"\x03\x02\x01\0", b"\x03\0\0\0")).contains("damaged"));
+    let nested = |depth| (1..depth).fold(pack(&[("a.csv", TABLE)]), |inner, _| pack(&[("a.zip", &inner)]));
+    assert_eq!(layer_names("a.zip", &nested(4)), ["a"]);
+    assert!(refusal(nested(5)).starts_with("too_large"));
+}
