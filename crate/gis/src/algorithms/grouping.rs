@@ -67,11 +67,16 @@ pub(super) fn key_columns<'a>(table: &'a Table, names: &[String]) -> Vec<&'a Col
     names.iter().map(|name| table.column(name).expect("the field was checked")).collect()
 }
 
-/// Exact for integers. Floats get twelve digits, so that the order of adding does not show.
-pub(super) fn total(column: &Column) -> Arg {
+/// Exact for integers.
+fn total(column: &Column) -> Arg {
     let (whole, real) = column.iter().fold((0i128, 0.0), |(whole, real), value| match value {
         Value::Int(number) => (whole + i128::from(number), real),
         _ => (whole, real + value.as_f64().unwrap_or(0.0)),
     });
-    if real == 0.0 { private(whole) } else { private(format!("{real:.11e}").parse().unwrap_or(real)) }
+    if real == 0.0 { private(whole) } else { rounded(real) }
+}
+
+/// A total with ten digits, so that the order of adding does not show.
+pub(super) fn rounded(total: f64) -> Arg {
+    private(format!("{total:.9e}").parse().unwrap_or(total) + 0.0)
 }

@@ -90,6 +90,11 @@ impl<'a> Run<'a> {
         self.expects_rows = false;
     }
 
+    /// For code that the tools share, which knows no run.
+    pub(super) fn receipt(&mut self) -> &mut Receipt {
+        &mut self.receipt
+    }
+
     /// A total, or something assumed.
     pub fn note(&mut self, note: Message) {
         self.receipt.notes.push(note);

@@ -21,7 +21,9 @@ pub(crate) use bind::{Binder, Typed};
 pub use fault::Fault;
 pub use names::{nearest_name, quoted};
 pub(crate) use node::{Inputs, Node, Op, Rows};
+pub(crate) use number::parse as parse_number;
 pub(crate) use syntax::{Source, unquote};
+pub(crate) use time::parse as parse_time;
 
 use alidade_message::Result;
 use alidade_project::{Column, FieldType, Layer, Select, Table};

@@ -1,11 +1,15 @@
 //! Filter, group, aggregate and sort over one layer.
 
 mod aggregates;
+mod changes;
+mod convert;
 mod groups;
 mod order;
 mod plan;
 
 pub use aggregates::Aggregates;
+pub use changes::{Update, rows_left};
+pub(crate) use convert::{Conversion, Format, shown};
 pub use groups::{Frequencies, Groups};
 pub use order::{Order, Sorter};
 pub use plan::Clauses;

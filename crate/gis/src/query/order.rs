@@ -48,6 +48,11 @@ impl Sorter<'_> {
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
+    /// Whether every term is null for the row.
+    pub fn is_null(&self, row: usize) -> bool {
+        self.columns.iter().all(|column| column.get(row).is_null())
+    }
+
     /// Rows that tie stay in the table's order.
     pub fn sort(&self, rows: &mut [usize]) {
         alidade_project::sort_by(rows, |&a, &b| self.compare(a, b).then(a.cmp(&b)));

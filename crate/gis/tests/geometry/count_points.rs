@@ -1,4 +1,6 @@
-use crate::support::*;
+//! Expected values: the `geo` crate's point-in-polygon test, and a count of the points drawn.
+
+use crate::{rows::*, support::*};
 use alidade_gis::{algorithms::Output, crs::shapes_in};
 use alidade_project::Table;
 use geo::{Contains, MultiPoint, wkt};
@@ -17,6 +19,15 @@ fn a_point_on_a_border_counts_once_whatever_the_order() {
     let (counts, output) = count(&table([west.clone(), east.clone()]), &points);
     assert_eq!((counts, count(&table([east, west]), &points).0), (vec![1.0, 2.0], vec![2.0, 1.0]));
     assert_says(&output, "3 points lay on a border");
+}
+
+#[test]
+fn sums_count_a_border_once_too() {
+    let areas = table([0.0, 1.0, 5.0].map(|west| rectangle(west, 0.0, west + 1.0, 1.0)));
+    let points = with(table([0.5, 1.0, 1.5, 9.0].map(|x| point(x, 0.5))), json!({ "all pop": [1, 20, 300, 4000] }));
+    let output = run("count_points", json!({ "layer": "0", "points": "1", "sum": ["all pop"] }), &[&areas, &points]);
+    assert_eq!(cells(&output.table, "all pop"), json!([1, 320, 0]));
+    assert_says(&output, "4321 before and 321 after");
 }
 
 #[test]
@@ -78,7 +89,7 @@ fn layers_in_different_systems_work_together() {
     for points in [points, in_mercator] {
         let (counts, output) = count(&square, &points);
         assert_eq!(counts, [1.0]);
-        assert_says(&output, "without its national grid");
+        assert_says(&output, "good to about 2 m");
     }
 }
 

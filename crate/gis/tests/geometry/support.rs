@@ -45,7 +45,11 @@ pub fn assert_near(actual: f64, expected: f64, share: f64) {
 }
 
 /// Runs an algorithm on layers that are named "0", "1"...
-pub fn run(algorithm: &str, mut params: serde_json::Value, tables: &[&Table]) -> Output {
+pub fn run(algorithm: &str, params: serde_json::Value, tables: &[&Table]) -> Output {
+    try_run(algorithm, params, tables).unwrap()
+}
+
+pub fn try_run(algorithm: &str, mut params: serde_json::Value, tables: &[&Table]) -> alidade_message::Result<Output> {
     let algorithm = algorithms::find(algorithm).unwrap();
     let table = |name: &str| tables[name.parse::<usize>().unwrap()];
     let layer = |name: &mut String| {
@@ -59,9 +63,9 @@ pub fn run(algorithm: &str, mut params: serde_json::Value, tables: &[&Table]) ->
             credits: vec![],
         }))
     };
-    let (inputs, _) = algorithm.prepare(&mut params, &mut { layer }).unwrap();
+    let (inputs, _) = algorithm.prepare(&mut params, &mut { layer })?;
     let loaded = inputs.0.iter().map(|(_, layer)| table(&layer.name).clone()).collect();
-    algorithm.run(&params, Run::new(inputs, loaded, &mut find_crs, &|_| {})).unwrap()
+    algorithm.run(&params, Run::new(inputs, loaded, &mut find_crs, &|_| {}))
 }
 
 pub fn area(table: &Table, row: usize) -> f64 {

@@ -1,7 +1,7 @@
 use crate::correcting::{self, with_suggestion};
 use crate::{Job, Outcome, Report, Safety, Scope, Tool};
-use alidade_gis::expr::Expr;
-use alidade_message::{Message, Result, count, msg, private};
+use alidade_gis::query::rows_left;
+use alidade_message::{Message, Result, msg, private};
 use alidade_project::{Edit, Project, Receipt, Select};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,31 +34,15 @@ impl Tool for DeleteFeatures {
 
     fn run(args: Args, job: &mut Job) -> Result<Report> {
         let layer = job.layer(&args.layer)?;
-        let condition = Expr::condition(&args.r#where, &layer)?;
         let table = job.load(&layer, Select::ALL)?;
-        let answers = condition.answers(&table)?;
-        let kept: Vec<usize> = (0..table.len()).filter(|&row| answers[row] != Some(true)).collect();
-        let (deleted, unknown) = (table.len() - kept.len(), answers.iter().filter(|answer| answer.is_none()).count());
-
-        let mut receipt = Receipt::rows(table.len(), kept.len());
-        if deleted == 0 {
-            receipt.warnings.push(msg!("No feature meets the condition, so none is deleted."));
+        let mut receipt = Receipt::rows(table.len(), table.len());
+        let kept = rows_left(&layer, &table, &args.r#where, &mut receipt)?;
+        if kept.len() == table.len() {
             job.edit(Edit::SetData(layer.id.clone(), Box::new(layer.data.clone())))?;
         } else {
-            receipt.notes.push(msg!("Deletes {features}.", features = count(deleted, "feature", "features")));
-            receipt.warnings.extend(
-                kept.is_empty().then(|| msg!("Every feature meets the condition, so the layer is left empty.")),
-            );
             job.write_layer(&layer.name, &table.take(&kept), Vec::new())?;
         }
-        if unknown > 0 {
-            let features = count(unknown, "feature", "features");
-            receipt.notes.push(msg!(
-                "Keeps {features} for which a missing value leaves the condition undecided.",
-                features = features
-            ));
-        }
-        Ok(receipt.into())
+        Ok(Receipt { rows_out: Some(kept.len()), ..receipt }.into())
     }
 
     fn delivered(args: &Args, outcome: &Outcome, project: &Project) -> bool {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 /// algorithm that takes them.
 ///
 /// Slips with only one reading are mended instead: a null for an optional argument, a number or an object sent as
-/// text, one item where a list is due, an option in another letter case.
+/// text, one item where a list is due, an item given as its one required member, an option in another letter case.
 pub fn check(args: &mut Value, schema: &Value, owner: &str) -> Result<()> {
     let mut faults = Vec::new();
     check_value(args, schema, "", &mut faults);
@@ -51,7 +51,7 @@ fn has_type(value: &Value, kind: &str) -> bool {
     }
 }
 
-fn mended(value: &Value, kind: &str) -> Option<Value> {
+fn mended(value: &Value, kind: &str, schema: &Value) -> Option<Value> {
     let parsed = value.as_str().and_then(|text| serde_json::from_str(text).ok());
     match (kind, value) {
         _ if parsed.as_ref().is_some_and(|parsed| has_type(parsed, kind)) => parsed,
@@ -59,6 +59,10 @@ fn mended(value: &Value, kind: &str) -> Option<Value> {
             value.as_f64().filter(|number| *number as i64 as f64 == *number).map(|whole| (whole as i64).into())
         }
         ("array", Value::String(_) | Value::Object(_)) => Some(vec![value.clone()].into()),
+        ("object", Value::String(_)) => match schema["required"].as_array()?.as_slice() {
+            [Value::String(only)] => Some(Map::from_iter([(only.clone(), value.clone())]).into()),
+            _ => None,
+        },
         _ => None,
     }
 }
@@ -67,7 +71,7 @@ fn check_value(value: &mut Value, schema: &Value, path: &str, faults: &mut Vec<M
     let Some(kind) = schema["type"].as_str() else { return };
     let name = if path.is_empty() { "arguments" } else { path };
     if !has_type(value, kind) {
-        let Some(mended) = mended(value, kind) else {
+        let Some(mended) = mended(value, kind, if path.is_empty() { &Value::Null } else { schema }) else {
             return faults.push(msg!("\"{name}\" must be of type {kind}.", name = name, kind = kind));
         };
         *value = mended;
@@ -160,5 +164,15 @@ mod tests {
         assert!(checked(json!({ "layer": "wells", "classes": "five" })).is_err());
         assert!(checked(json!({ "layer": "wells", "classes": 2.5 })).is_err());
         assert!(checked(json!([1])).is_err());
+        assert!(checked(json!("wells")).is_err());
+    }
+
+    #[test]
+    fn an_item_may_be_given_as_its_one_required_member() {
+        let item = json!({ "type": "object", "properties": { "field": { "type": "string" } }, "required": ["field"] });
+        let schema = json!({ "type": "object", "properties": { "fields": { "type": "array", "items": item } } });
+        let mut args = json!({ "fields": ["a", { "field": "b" }] });
+        assert_eq!(check(&mut args, &schema, "select_fields"), Ok(()));
+        assert_eq!(args, json!({ "fields": [{ "field": "a" }, { "field": "b" }] }));
     }
 }

@@ -56,3 +56,21 @@ fn deleting_fields_keeps_the_rest_and_says_when_the_style_goes_too() {
         json!(["name", "state"])
     );
 }
+
+#[test]
+fn updating_values_is_confirmed_and_changes_one_field() {
+    let mut bench = project();
+    let args = json!({ "layer": "counties", "field": "STATE", "expression": "lower(state)", "where": "state = 'AK'" });
+    let (before, prepared) = (table(&mut bench), prepare(&bench, "update_values", args.clone()));
+    assert_eq!(prepared.safety, Safety::Destructive);
+    assert_eq!(prepared.summary.render(false), "Set state to [withheld] in \"counties\" where [withheld]");
+
+    let (_, verdict) = write(&mut bench, "update_values", args);
+    let after = table(&mut bench);
+    assert_eq!((verdict, &after.ids, after.column("name")), (Verdict::Done, &before.ids, before.column("name")));
+    let states = |table: &alidade_project::Table| {
+        table.column("state").unwrap().iter().map(|state| state.to_string()).collect::<String>()
+    };
+    assert_eq!(states(&after), states(&before).replace("AK", "ak"));
+    assert_ne!(states(&after), states(&before));
+}

@@ -59,10 +59,6 @@ impl<'a> Neighbours<'a> {
         Neighbours { figures, nodes, items: order.iter().map(item).collect() }
     }
 
-    pub fn count(&self) -> usize {
-        self.items.len()
-    }
-
     /// The nearest `most` within `limit`, other than the row `except`, nearest first.
     pub fn nearest(&self, to: Figure, most: usize, limit: f64, except: Option<usize>, found: &mut Vec<Neighbour>) {
         let settle = |found: &mut Vec<Neighbour>| {

@@ -1,4 +1,7 @@
-use super::{Algorithm, Group, Input, Inputs, Run, Takes};
+//! Rows keep their ids. A row for which the condition is null is left out, so `kind <> 'a'` leaves out those with no
+//! kind: add `OR kind IS NULL` to keep them.
+
+use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
 use crate::expr::Expr;
 use alidade_message::{Message, Result, count, msg, private};
 use alidade_project::Table;

@@ -1,9 +1,19 @@
-use super::surface::Reader;
-use super::{Algorithm, Group, Input, Inputs, Run, Takes};
+//! The points are moved into the polygons' CRS and located exactly.
+//!
+//! - A point counts for every polygon that holds it inside. The receipt says how many counted more than once, or never.
+//! - A point that is inside none, and on the border of one or more, counts once: for the polygon whose bounding box starts
+//!   farthest east, then north. So the counts over a set of districts add up to the points in them.
+//! - Each point of a multi-point counts. A row with no polygon gets 0.
+//! - `sum` adds up fields of the points that counted, under their own names. It skips nulls, and a multi-point's value
+//!   counts once for each polygon that has some of it. For other aggregates, use `spatial_join`.
+
+use crate::algorithms::surface::Reader;
+use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
 use crate::crs::{Transform, caveat, wrap_longitude};
 use crate::geometry::{Bounds, Location, Polygons, RingIndex, visit_simple};
-use alidade_message::{Message, Result, bail, count, msg};
-use alidade_project::{Column, FieldType, Table, Value};
+use crate::{expr::quoted, query::Aggregates, query::Groups};
+use alidade_message::{Message, Result, bail, count, engine, msg, require_engine};
+use alidade_project::{Column, FieldType, Layer, Table, Value};
 use geo::Coord;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +27,8 @@ pub struct Params {
     points: String,
     /// The new field. By default "count".
     field: Option<String>,
+    /// Fields of the points to add up in each polygon too.
+    sum: Option<Vec<String>>,
 }
 
 impl Algorithm for CountPoints {
@@ -24,13 +36,16 @@ impl Algorithm for CountPoints {
     const DESCRIPTION: &str = "The polygons, with the number of points in each. A point on a border counts once.";
     const GROUP: Group = Group::Relations;
     const INPUTS: &[Input] =
-        &[Input::new("layer", Takes::Polygons), Input::new("points", Takes::Points).only_fields(&[])];
+        &[Input::new("layer", Takes::Polygons), Input::new("points", Takes::Points).only_fields(&["sum"])];
     type Params = Params;
 
     fn prepare(params: &mut Params, inputs: &Inputs) -> Result<Message> {
         let field = params.field.insert(params.field.as_deref().unwrap_or("count").trim().to_owned());
         if field.is_empty() {
             bail!("invalid_name", "A field's name cannot be empty.");
+        }
+        if let Some(names) = &params.sum {
+            sums(names, inputs.layer("points"))?;
         }
         let (layer, points) = (&inputs.layer("layer").name, &inputs.layer("points").name);
         Ok(msg!(
@@ -42,6 +57,7 @@ impl Algorithm for CountPoints {
     }
 
     fn run(params: Params, run: &mut Run) -> Result<Table> {
+        let sums = params.sum.map(|names| sums(&names, &run.layer("points"))).transpose()?;
         let (mut table, points) = (run.table("layer"), run.table("points"));
         let (mut reader, source) = (Reader::new(&table), Reader::new(&points));
         let transform = Transform::new(source.crs, reader.crs)?;
@@ -55,7 +71,7 @@ impl Algorithm for CountPoints {
         }
 
         let mut tally = Tally::new(&areas, reader.crs.is_geographic());
-        let (mut outside, mut without_points) = (Vec::new(), Vec::new());
+        let (mut outside, mut without_points, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
         for (row, shape) in source.shapes.iter().enumerate() {
             let before = (tally.points, tally.in_none);
             if let Some(shape) = shape {
@@ -64,6 +80,10 @@ impl Algorithm for CountPoints {
                     part.vertices().iter().filter(|_| dimension == 0).for_each(|&at| tally.add(transform.point(at)));
                 });
             }
+            if engine::IS_HERE && sums.is_some() {
+                pairs.extend(tally.counted.iter().map(|&polygon| (polygon, row)));
+            }
+            tally.counted.clear();
             if tally.points == before.0 {
                 without_points.push(points.ids[row]);
             } else if tally.in_none > before.1 {
@@ -86,8 +106,40 @@ impl Algorithm for CountPoints {
         here.into_iter().chain(there).for_each(|caveat| run.warn(caveat));
         let counts = Column::from_values(FieldType::Int32, tally.counts.iter().map(|&count| Value::Int(count.into())));
         run.add_field(&mut table, params.field.as_deref().unwrap_or("count"), counts);
+        if let Some(sums) = sums {
+            add_sums(&mut table, &sums, &points, pairs, run)?;
+        }
         Ok(table)
     }
+}
+
+fn sums(names: &[String], points: &Layer) -> Result<Aggregates> {
+    require_engine!();
+    let list: Vec<_> = names.iter().map(|name| format!("sum({name}) AS {name}", name = quoted(name))).collect();
+    Aggregates::plan(&list, points)
+}
+
+/// `pairs` has a polygon's row and a point's for each time that a point counted.
+fn add_sums(
+    table: &mut Table,
+    sums: &Aggregates,
+    points: &Table,
+    mut pairs: Vec<(usize, usize)>,
+    run: &mut Run,
+) -> Result<()> {
+    require_engine!();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let ends = (0..table.len()).map(|row| pairs.partition_point(|pair| pair.0 <= row)).collect();
+    let groups = Groups { members: pairs.iter().map(|pair| pair.1).collect(), ends };
+    for ((name, column), before) in sums.names().zip(sums.of_groups(points, &groups)?).zip(sums.totals(points)?) {
+        let values =
+            column.iter().zip(groups.iter()).map(|(sum, rows)| if rows.is_empty() { Value::Int(0) } else { sum });
+        let column = Column::from_values(column.kind(), values);
+        before.into_iter().for_each(|before| run.note_totals(name, &before, &column));
+        run.add_field(table, name, column);
+    }
+    Ok(())
 }
 
 struct Tally<'a> {
@@ -100,6 +152,8 @@ struct Tally<'a> {
     /// For the point at hand: a row, how many of its shells less holes hold the point, and whether it is on one.
     hits: Vec<(usize, i32, bool)>,
     counts: Vec<u32>,
+    /// The rows that points have counted for, since it was last cleared.
+    counted: Vec<usize>,
     points: usize,
     in_none: usize,
     in_several: usize,
@@ -122,7 +176,19 @@ impl<'a> Tally<'a> {
         };
         let places = areas.iter().map(place).collect();
         let (index, hits, counts) = (RingIndex::new(rings), Vec::new(), vec![0; areas.len()]);
-        Tally { places, index, owners, geographic, hits, counts, points: 0, in_none: 0, in_several: 0, on_borders: 0 }
+        Tally {
+            places,
+            index,
+            owners,
+            geographic,
+            hits,
+            counts,
+            counted: Vec::new(),
+            points: 0,
+            in_none: 0,
+            in_several: 0,
+            on_borders: 0,
+        }
     }
 
     fn add(&mut self, at: Option<Coord>) {
@@ -138,6 +204,7 @@ impl<'a> Tally<'a> {
         let mut holders = 0;
         for &(row, ..) in self.hits.iter().filter(|&&(_, depth, on_border)| depth > 0 && !on_border) {
             self.counts[row] += 1;
+            self.counted.push(row);
             holders += 1;
         }
         self.in_several += usize::from(holders > 1);
@@ -149,6 +216,7 @@ impl<'a> Tally<'a> {
         match bordering.reduce(|best, row| if self.places[row] > self.places[best] { row } else { best }) {
             Some(row) => {
                 self.counts[row] += 1;
+                self.counted.push(row);
                 self.on_borders += 1;
             }
             None => self.in_none += 1,
