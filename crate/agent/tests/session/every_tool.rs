@@ -21,6 +21,8 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
     }
     let texts: &[&str] = match (schema["type"].as_str().unwrap_or("object"), name) {
         ("boolean", _) => return vec![true.into(), false.into()],
+        // A point or a cell every metre would be millions.
+        ("number", "distance_m" | "cell_m") => return vec![50_000.into()],
         ("number" | "integer", _) => return vec![1.into(), 2.into()],
         ("array", _) => return guesses(name, &schema["items"]).into_iter().map(|item| json!([item])).collect(),
         ("object", _) => return calls_for(schema),
@@ -34,6 +36,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         (_, "name") => &["style", "fresh"],
         (_, "algorithm") => &["buffer", "bufer"],
         (_, "crs") => &["EPSG:3857"],
+        (_, "x" | "y" | "z") => return vec![name.into()],
         (_, "url") => &["https://example.org/"],
         _ => &["name", "depth", "zone", "people"],
     };
@@ -68,7 +71,14 @@ fn subjects() -> Vec<(&'static str, &'static Definition, Vec<Value>)> {
             continue;
         }
         for algorithm in ALGORITHMS {
-            let call = |params| json!({ "algorithm": algorithm.name, "params": params });
+            let call = |mut params: Value| {
+                match algorithm.name {
+                    "geometry_from_wkt" => (params["layer"], params["field"]) = ("tracks".into(), "start".into()),
+                    "points_from_xy" | "lines_to_polygons" | "merge_lines" => params["layer"] = "tracks".into(),
+                    _ => {}
+                }
+                json!({ "algorithm": algorithm.name, "params": params })
+            };
             subjects.push((
                 algorithm.name,
                 tool,
@@ -99,7 +109,7 @@ fn planted_in(requests: &[Value]) -> Option<&'static str> {
 }
 
 fn host_with(send_values: bool) -> Host {
-    let mut host = Host::with_layers(Settings { send_values, ..settings() });
+    let mut host = Host::with_every_kind_of_layer(Settings { send_values, ..settings() });
     let selection = vec![(host.state().project.layers[1].id.clone(), vec![1])];
     host.command(Command::Look(Viewpoint { bbox: Some([10.4817, 50.6293, 11.4817, 51.6293]), selection }));
     let args = json!({ "layer": "wells", "where": "name = 'Zebulon 3'" });
@@ -161,7 +171,7 @@ fn sabotaged(outcome: &Outcome, before: &Project, after: &Project) -> Vec<(Outco
 
 #[test]
 fn no_writing_tool_answers_done_to_a_sabotaged_result() {
-    let mut host = Host::with_layers(settings());
+    let mut host = Host::with_every_kind_of_layer(settings());
     let (before, environment) = (host.state().project.clone(), Environment::default());
     for (name, tool, calls) in
         subjects().into_iter().filter(|(name, tool, _)| tool.safety != Safety::Read && !NEED_A_HOST.contains(name))

@@ -17,6 +17,9 @@ const ZONES: &str = r#"{"type": "FeatureCollection", "features": [
     "coordinates": [[[12.4817, 50.6293], [13.4817, 51.6293], [13.4817, 50.6293], [12.4817, 51.6293], [12.4817, 50.6293]]]}}]}"#;
 const WELLS: &str = "name,depth,lon,lat\nZebulon,73519,11.04817,51.06293\nZebulon 2,173519,11.14817,51.16293\n\
     Zebulon 3,273519,15.4817,55.6293\nZebulon 4,,,\n";
+const TRACKS: &str = r#"{"type": "Feature", "geometry": {"type": "LineString",
+  "coordinates": [[10.4817, 50.6293], [11.4817, 50.6293], [11.4817, 51.6293]]},
+  "properties": {"name": "Quokka way", "x": 10.4817, "y": 50.6293, "start": "POINT (10.4817 50.6293)"}}"#;
 
 /// Something that the session has asked for and not cancelled.
 pub enum Pending {
@@ -88,8 +91,17 @@ impl Host {
 
     /// A project with the layers "zones" and "wells".
     pub fn with_layers(settings: Settings) -> Host {
+        Host::with_files(settings, &["zones.geojson", "wells.csv"])
+    }
+
+    /// With the lines of "tracks" as well.
+    pub fn with_every_kind_of_layer(settings: Settings) -> Host {
+        Host::with_files(settings, &["zones.geojson", "wells.csv", "tracks.geojson"])
+    }
+
+    fn with_files(settings: Settings, names: &[&str]) -> Host {
         let mut host = Host::restore(Records::new(), settings).unwrap();
-        let args = json!({ "names": ["zones.geojson", "wells.csv"] });
+        let args = json!({ "names": names });
         host.ask(Command::Job { tool: "import_files".into(), args }, &mut || unreachable!()).unwrap();
         host
     }
@@ -207,7 +219,7 @@ impl Host {
             };
             for need in needs {
                 let answer = match (need.service.as_str(), need.request.as_u64()) {
-                    ("file", Some(place)) => Ok([ZONES, WELLS][place as usize].into()),
+                    ("file", Some(place)) => Ok([ZONES, WELLS, TRACKS][place as usize].into()),
                     ("epsg", _) => Ok(include_bytes!("../../../gis/data/epsg.tsv").into()),
                     (service, _) => Err(error!("offline", "This host has no {service}.", service = service)),
                 };

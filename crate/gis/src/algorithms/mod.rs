@@ -1,7 +1,6 @@
 //! The algorithms: one a file, each defined once. A definition gives the schema that a call is checked against, the
 //! signature that the model reads, and all that a form or a reference page needs.
 
-mod buffer;
 mod coordinates;
 mod definition;
 mod grouping;
@@ -12,6 +11,7 @@ mod overlay;
 mod quality;
 mod relations;
 mod run;
+mod shapes;
 mod surface;
 mod tables;
 
@@ -36,7 +36,34 @@ pub const ALGORITHMS: &[Definition] = &[
     Definition::of::<tables::update_values::UpdateValues>(),
     Definition::of::<tables::delete_features::DeleteFeatures>(),
     Definition::of::<tables::repair_text::RepairText>(),
-    Definition::of::<buffer::Buffer>(),
+    // Shapes
+    Definition::of::<shapes::buffer::Buffer>(),
+    Definition::of::<shapes::centroid::Centroid>(),
+    Definition::of::<shapes::point_on_surface::PointOnSurface>(),
+    Definition::of::<shapes::convex_hull::ConvexHull>(),
+    Definition::of::<shapes::concave_hull::ConcaveHull>(),
+    Definition::of::<shapes::bounding_box::BoundingBox>(),
+    Definition::of::<shapes::simplify::Simplify>(),
+    Definition::of::<shapes::densify::Densify>(),
+    Definition::of::<shapes::explode::Explode>(),
+    Definition::of::<shapes::collect::Collect>(),
+    Definition::of::<shapes::force_single::ForceSingle>(),
+    Definition::of::<shapes::force_multi::ForceMulti>(),
+    Definition::of::<shapes::polygons_to_lines::PolygonsToLines>(),
+    Definition::of::<shapes::lines_to_polygons::LinesToPolygons>(),
+    Definition::of::<shapes::polygonize::Polygonize>(),
+    Definition::of::<shapes::points_to_lines::PointsToLines>(),
+    Definition::of::<shapes::points_along_lines::PointsAlongLines>(),
+    Definition::of::<shapes::extract_vertices::ExtractVertices>(),
+    Definition::of::<shapes::points_from_xy::PointsFromXy>(),
+    Definition::of::<shapes::geometry_from_wkt::GeometryFromWkt>(),
+    Definition::of::<shapes::merge_lines::MergeLines>(),
+    Definition::of::<shapes::split_by_lines::SplitByLines>(),
+    Definition::of::<shapes::split_at_antimeridian::SplitAtAntimeridian>(),
+    Definition::of::<shapes::snap_to_layer::SnapToLayer>(),
+    Definition::of::<shapes::snap_to_grid::SnapToGrid>(),
+    Definition::of::<shapes::voronoi::Voronoi>(),
+    Definition::of::<shapes::grid::Grid>(),
     // Overlay
     Definition::of::<overlay::clip::Clip>(),
     Definition::of::<overlay::intersect::Intersect>(),

@@ -42,3 +42,18 @@ pub fn wrap_longitude(longitude: f64) -> f64 {
 fn parameter<'a>(proj: &'a str, key: &str) -> Option<&'a str> {
     proj.split_whitespace().find_map(|word| word.strip_prefix('+')?.strip_prefix(key)?.strip_prefix('='))
 }
+
+/// The metres in one unit of a projected system.
+pub fn metres_per_unit(crs: &alidade_project::Crs) -> f64 {
+    let named = match parameter(&crs.proj, "units") {
+        Some("km") => 1000.0,
+        Some("ft") => 0.3048,
+        Some("us-ft") => 1200.0 / 3937.0,
+        Some("yd") => 0.9144,
+        Some("ind-yd") => 0.914_398_530_744_440_8,
+        Some("ch") => 20.1168,
+        Some("link") => 0.201_168,
+        _ => 1.0,
+    };
+    parameter(&crs.proj, "to_meter").and_then(|metres| metres.parse().ok()).unwrap_or(named)
+}

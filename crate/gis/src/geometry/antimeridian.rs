@@ -1,29 +1,90 @@
 //! Shapes in degrees that cross 180°: cutting them there, and working on them as if there were no edge.
 
 use super::globe::{self, SLACK};
+use super::path::{Station, places, stations};
 use super::valid::make_valid;
-use super::{Bounds, Parts};
-use geo::Coord;
+use super::{Bounds, Parts, Polygon, closed, opened};
+use crate::crs::wrap_longitude;
+use geo::{Coord, Geodesic, InterpolatePoint, Point};
 use std::collections::HashMap;
 
-/// Makes a shape from parts in the plane. If they are `geographic` and lie on both sides of 180°, within half the
-/// Earth, they are brought together for `make`, and its result is cut.
-pub fn across(mut parts: Parts, geographic: bool, make: impl FnOnce(&Parts) -> Parts) -> Parts {
-    let Some(west) = geographic.then(|| western_edge(&parts)).flatten() else { return make(&parts) };
-    let mut originals = HashMap::<_, _, rustc_hash::FxBuildHasher>::default();
-    for at in parts.vertices_mut().filter(|at| !(west..west + 360.0).contains(&at.x)) {
-        let moved = at.x - 360.0 * ((at.x - west) / 360.0).floor();
-        if at.x.abs() <= 180.0 {
-            originals.insert((moved - 360.0).to_bits(), at.x);
+/// Parts that were brought together, so that they can be worked on in the plane.
+pub struct Gathered {
+    geographic: bool,
+    pub moved: bool,
+    /// Going round the Earth and back costs a longitude its last digits. These are the true ones.
+    originals: HashMap<u64, f64, rustc_hash::FxBuildHasher>,
+}
+
+impl Gathered {
+    /// Moves `geographic` parts by whole turns if they lie on both sides of 180°, within half the Earth.
+    pub fn new(parts: &mut Parts, geographic: bool) -> Gathered {
+        let mut originals = HashMap::default();
+        let west = geographic.then(|| western_edge(parts)).flatten();
+        if let Some(west) = west {
+            for at in parts.vertices_mut() {
+                let moved = at.x - 360.0 * ((at.x - west) / 360.0).floor();
+                if at.x.abs() < 180.0 {
+                    originals.insert(wrap_longitude(moved).to_bits(), at.x);
+                }
+                at.x = moved;
+            }
         }
-        at.x = moved;
+        Gathered { geographic, moved: west.is_some(), originals }
     }
-    let mut made = make(&parts);
-    cut_points_and_lines(&mut made);
-    made.polygons = make_valid(made.polygons, true).0;
-    // Going round the Earth and back costs a longitude its last digits.
-    made.vertices_mut().for_each(|at| at.x = originals.get(&at.x.to_bits()).copied().unwrap_or(at.x));
-    made
+
+    /// Puts what was made in the plane back on the map, cut at 180°.
+    pub fn put_back(&self, mut made: Parts) -> Parts {
+        if !self.geographic {
+            return made;
+        }
+        made.polygons.iter_mut().flatten().for_each(|ring| *ring = opened(without_jumps(&closed(ring))));
+        made.lines.iter_mut().for_each(|line| *line = without_jumps(line));
+        if made.vertices().any(|at| at.x.abs() > 180.0) {
+            cut_points_and_lines(&mut made);
+            made.polygons = make_valid(made.polygons, true).0;
+        }
+        made.vertices_mut().for_each(|at| at.x = self.original(at.x));
+        made
+    }
+
+    /// A longitude within ±180.
+    pub fn original(&self, longitude: f64) -> f64 {
+        let wrapped = if self.geographic { wrap_longitude(longitude) } else { longitude };
+        self.originals.get(&wrapped.to_bits()).copied().unwrap_or(wrapped)
+    }
+}
+
+/// Halves each edge that is so wide that it would be read as going the other way round.
+fn without_jumps(path: &[Coord]) -> Vec<Coord> {
+    let mut steps = path[..path.len().min(1)].to_vec();
+    for edge in path.windows(2) {
+        steps.extend(((edge[1].x - edge[0].x).abs() > 180.0).then(|| (edge[0] + edge[1]) / 2.0));
+        steps.push(edge[1]);
+    }
+    steps
+}
+
+/// Whether a polygon crosses 180° or lies beyond it.
+pub fn leaves_the_map(polygon: &Polygon) -> bool {
+    polygon.iter().any(|ring| globe::leaves_the_map(ring))
+}
+
+/// A line as it is drawn: in stretches, if it is `geographic` and crosses 180°.
+pub fn drawn(line: &[Coord], geographic: bool) -> Vec<Vec<Station>> {
+    if geographic { cut_line(line, &level) } else { vec![stations(line)] }
+}
+
+/// Where the shortest way between two places meets a meridian: the latitude, and the share of the way.
+pub fn along_geodesic(from: Coord, to: Coord, x: f64) -> (f64, f64) {
+    let at = |share| Geodesic.point_at_ratio_between(Point(from), Point(to), share).0;
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..48 {
+        let middle = (low + high) / 2.0;
+        let is_short = globe::short_way(at(middle).x - from.x).abs() < (x - from.x).abs();
+        if is_short { low = middle } else { high = middle }
+    }
+    (at(low).y, low)
 }
 
 /// Brings them within ±180.
@@ -39,7 +100,7 @@ pub fn cut_points_and_lines(parts: &mut Parts) {
 }
 
 /// Where parts start, going east, if they then cross 180° and end within half the Earth.
-pub fn western_edge(parts: &Parts) -> Option<f64> {
+fn western_edge(parts: &Parts) -> Option<f64> {
     let Bounds { min, max } = parts.vertices().fold(Bounds::EMPTY, |all, at| all.with(Bounds::at(at)));
     if max.x - min.x <= 180.0 && min.x >= -180.0 - SLACK && max.x <= 180.0 + SLACK {
         return None;
@@ -54,15 +115,8 @@ pub fn western_edge(parts: &Parts) -> Option<f64> {
         .then_some(turned.min.x - 1.0)
 }
 
-/// A vertex of a cut line, and where it is on the whole one: 2.5 is half way from the third vertex to the fourth.
-pub type Station = (Coord, f64);
-
-fn places(line: Vec<Station>) -> Vec<Coord> {
-    line.into_iter().map(|(at, _)| at).collect()
-}
-
 /// Where a straight edge meets a meridian: the latitude, and the share of the edge.
-fn level(from: Coord, to: Coord, x: f64) -> (f64, f64) {
+pub fn level(from: Coord, to: Coord, x: f64) -> (f64, f64) {
     let share = (x - from.x) / (to.x - from.x);
     (from.y + (to.y - from.y) * share, share)
 }

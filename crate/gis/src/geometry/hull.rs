@@ -1,11 +1,34 @@
-//! Convex hulls, and the boundary of a shape.
+//! Convex hulls, boxes, and the boundary of a shape.
 
-use super::{Parts, Ring, antimeridian, closed, side};
+use super::antimeridian::Gathered;
+use super::{Bounds, Parts, Ring, closed, side};
 use geo::Coord;
 
 /// A polygon; or a line or a point, if that holds all the vertices. A `geographic` one may cross 180°, and is cut there.
-pub fn convex_hull(parts: Parts, geographic: bool) -> Parts {
-    antimeridian::across(parts, geographic, |parts| outlined_by(convex_ring(parts.vertices().collect())))
+pub fn convex_hull(mut parts: Parts, geographic: bool) -> Parts {
+    Gathered::new(&mut parts, geographic).put_back(outlined_by(convex_ring(parts.vertices().collect())))
+}
+
+/// The upright box round parts, as [`convex_hull`] would give it, with its west, south, east and north. Across 180° the
+/// west is the greater.
+pub fn envelope(mut parts: Parts, geographic: bool) -> Option<(Parts, [f64; 4])> {
+    let gathered = Gathered::new(&mut parts, geographic);
+    let Bounds { min, max } = parts.vertices().map(Bounds::at).reduce(Bounds::with)?;
+    let corners = box_ring(Bounds { min, max });
+    Some((gathered.put_back(outlined_by(corners)), [gathered.original(min.x), min.y, gathered.original(max.x), max.y]))
+}
+
+/// Fewer than four corners if it has no width or height.
+pub(crate) fn box_ring(Bounds { min, max }: Bounds) -> Ring {
+    convex_ring(vec![min, Coord { x: max.x, y: min.y }, max, Coord { x: min.x, y: max.y }])
+}
+
+/// Held to the poles, and to once round the Earth. Its edges are short enough to be read the right way round.
+pub(crate) fn box_in_degrees(Bounds { min, max }: Bounds) -> Ring {
+    let (west, east) = if max.x - min.x >= 360.0 { (-180.0, 180.0) } else { (min.x, max.x) };
+    let (south, middle, north) = (min.y.max(-90.0), (west + east) / 2.0, max.y.min(90.0));
+    let corners = [(west, south), (middle, south), (east, south), (east, north), (middle, north), (west, north)];
+    corners.into_iter().filter(|&(x, _)| x != middle || east - west > 180.0).map(Coord::from).collect()
 }
 
 /// The polygon, line or point with these corners.

@@ -1,6 +1,6 @@
 //! Distances for kernels that work in a layer's own plane: in metres on the ground, or in the plane's units.
 
-use super::{globe, length};
+use super::{dot, globe, length};
 use crate::crs::Transform;
 use crate::ground;
 use alidade_message::Result;
@@ -60,10 +60,24 @@ impl Ruler {
         self.to_layer(at.0)
     }
 
+    /// The scale at each vertex of a path.
+    pub fn scales(&self, path: impl Iterator<Item = Coord>) -> Result<Vec<Scale>> {
+        let (mut scales, mut measured) = (Vec::<Scale>::new(), Coord::zero());
+        for at in path {
+            // A projection's scale is costly to find, and changes slowly.
+            let known = scales.last().filter(|_| !self.is_degrees() && length(at - measured) < 1000.0).copied();
+            if known.is_none() {
+                measured = at;
+            }
+            scales.push(known.map_or_else(|| self.scale_at(at), Ok)?);
+        }
+        Ok(scales)
+    }
+
     /// How short steps near a place measure.
     pub fn scale_at(&self, at: Coord) -> Result<Scale> {
         let [x, y] = match self {
-            Ruler::Flat => [(1.0, 0.0), (0.0, 1.0)].map(Coord::from),
+            Ruler::Flat => return Ok(Scale::FLAT),
             Ruler::Degrees => {
                 let degree = ground::metres_per_degree(at.y);
                 [(degree.x, 0.0), (0.0, degree.y)].map(Coord::from)
@@ -88,9 +102,20 @@ pub struct Scale {
 }
 
 impl Scale {
+    pub const FLAT: Scale = Scale { x: Coord { x: 1.0, y: 0.0 }, y: Coord { x: 0.0, y: 1.0 } };
+
     #[inline]
     pub fn of(&self, step: Coord) -> Coord {
         self.x * step.x + self.y * step.y
+    }
+
+    /// The place on an edge that is nearest to `at`, as a share of the edge, and how far off it is.
+    #[inline]
+    pub fn nearest(&self, [from, to]: [Coord; 2], at: Coord) -> (f64, f64) {
+        let (along, off) = (self.of(to - from), self.of(at - from));
+        let share = if from == to { 0.0 } else { dot(off, along) / dot(along, along) };
+        let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
+        (share, length(off - along * share))
     }
 
     /// How far along each axis a distance can reach.

@@ -1,3 +1,5 @@
+//! Expected values: the areas of a cap and of a band, Steiner's formula, and GeographicLib's distances.
+
 use crate::support::*;
 use alidade_gis::{algorithms::Output, crs::shapes_in, ground};
 use alidade_project::{Column, Crs, FieldType, Shapes, Table, Value};
