@@ -32,8 +32,11 @@ pub fn area_m2(shape: Shape) -> f64 {
     let mut total = 0.0;
     visit_simple(shape, &mut |dimension, polygon| {
         if dimension == 2 {
-            let mut rings = polygon.parts().map(|ring| ring_area_m2(ring.vertices()));
-            total += (rings.next().unwrap_or(0.0) - rings.sum::<f64>()).max(0.0);
+            // The shell is the largest ring, which round a pole need not come first.
+            let rings = polygon.parts().map(|ring| ring_area_m2(ring.vertices()));
+            let (shell, holes) =
+                rings.fold((0f64, 0.0), |(shell, holes), ring| (shell.max(ring), holes + shell.min(ring)));
+            total += (shell - holes).max(0.0);
         }
     });
     total

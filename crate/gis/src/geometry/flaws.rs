@@ -3,6 +3,7 @@
 use super::edges::{Meeting, crossing, meeting, near_pairs};
 use super::prepared::west_first;
 use super::{Location, Polygons, RingIndex, dot, edge, globe, opened, side};
+use crate::crs::wrap_longitude;
 use alidade_message::{Message, msg};
 use alidade_project::{GeometryKind, Shape, sort_by};
 use geo::Coord;
@@ -79,17 +80,21 @@ fn check(shape: Shape, geographic: bool) -> Result<(), Flaw> {
             }
         }
         if geographic && polygon.iter().any(|ring| globe::leaves_the_map(ring)) {
-            polygon.iter().try_for_each(|ring| touches(&[&globe::unrolled(ring, true)]).map(drop))?;
+            let on_the_map = |flaw: Flaw| Flaw { at: Coord { x: wrap_longitude(flaw.at.x), ..flaw.at }, ..flaw };
+            match globe::unrolled_polygon(&polygon) {
+                (rings, true) => rings.iter().try_for_each(|ring| touches(&[ring]).map(drop)),
+                (rings, false) => wind_and_check(&mut vec![rings]),
+            }
+            .map_err(on_the_map)?;
         } else {
             polygons.push(polygon);
         }
     }
-    wind(&mut polygons);
-    check_wound(&polygons)
+    wind_and_check(&mut polygons)
 }
 
 /// Turns shells anticlockwise and holes clockwise.
-pub(super) fn wind(polygons: &mut Polygons) {
+fn wind(polygons: &mut Polygons) {
     for (index, ring) in polygons.iter_mut().flat_map(|polygon| polygon.iter_mut().enumerate()) {
         let Some(corner) = (0..ring.len()).min_by(|&a, &b| west_first(&ring[a], &ring[b])) else { continue };
         if (side(edge(ring, corner), ring[(corner + ring.len() - 1) % ring.len()]) > 0) != (index == 0) {
@@ -98,15 +103,16 @@ pub(super) fn wind(polygons: &mut Polygons) {
     }
 }
 
-/// Of one feature's polygons, after [`wind`].
-pub(super) fn check_wound(polygons: &Polygons) -> Result<(), Flaw> {
+/// Of one feature's polygons.
+pub(super) fn wind_and_check(polygons: &mut Polygons) -> Result<(), Flaw> {
+    wind(polygons);
     let rings: Vec<&[Coord]> = polygons.iter().flatten().map(Vec::as_slice).collect();
     let mut corners = touches(&rings)?;
     if rings.len() < 2 {
         return Ok(());
     }
     let mut shell_of = Vec::new();
-    for polygon in polygons {
+    for polygon in polygons.iter() {
         shell_of.extend(std::iter::repeat_n(shell_of.len(), polygon.len()));
     }
     sort_by(&mut corners, |a, b| west_first(&a.at, &b.at).then(a.ring.cmp(&b.ring)));

@@ -2,7 +2,7 @@
 
 use super::overlay::{self, FillRule, OverlayRule};
 use super::space::Vector;
-use super::{Bounds, Polygons, Ring, edge, opened};
+use super::{Bounds, Polygons, Ring, edge, opened, signed_area};
 use crate::ground::{E2, RADIUS};
 use geo::Coord;
 
@@ -64,6 +64,26 @@ pub(super) fn unrolled(path: &[Coord], is_ring: bool) -> Vec<Coord> {
         shift += 360.0 * ((eastward(path, start, is_ring) - (to.x - from.x)) / 360.0).round_ties_even();
     }
     if is_ring { opened(close_over_pole(unrolled, shift - first_shift)) } else { unrolled }
+}
+
+/// A polygon's rings unrolled, and whether one reaches a pole. If none does, the holes are on the shell's copy of the map.
+/// If the shell does, and a hole reaches farther from that pole, the two change places: on a globe either may come first.
+pub(super) fn unrolled_polygon(polygon: &[Ring]) -> (Vec<Ring>, bool) {
+    let mut rings: Vec<Ring> = polygon.iter().map(|ring| unrolled(ring, true)).collect();
+    let pole = |ring: &Ring| ring.iter().map(|at| at.y).find(|y| y.abs() >= 90.0 - SLACK).map(f64::signum);
+    let is_polar = rings.iter().any(|ring| pole(ring).is_some());
+    let shell = Bounds::of(&rings[0]);
+    for hole in 1..rings.len() {
+        if let (false, Some(first)) = (is_polar, rings[hole].first()) {
+            let shift = 360.0 * (((shell.min.x + shell.max.x) / 2.0 - first.x) / 360.0).round_ties_even();
+            rings[hole].iter_mut().for_each(|at| at.x += shift);
+        } else if pole(&rings[hole]) == pole(&rings[0])
+            && signed_area(&rings[hole]).abs() > signed_area(&rings[0]).abs()
+        {
+            rings.swap(0, hole);
+        }
+    }
+    (rings, is_polar)
 }
 
 /// `turn` is how far east the unrolled ring ends from where it began: 0 or ±360. It holds the nearer pole.

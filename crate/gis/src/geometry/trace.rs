@@ -4,7 +4,7 @@
 
 use super::edges::{Meeting, crossing, meeting};
 use super::prepared::{Path, Position, Prepared};
-use super::{Bounds, side};
+use super::{Bounds, length, overlay, side};
 use alidade_project::sort_by;
 use geo::Coord;
 
@@ -160,6 +160,7 @@ impl Tracer<'_> {
 
 impl Prepared {
     /// The stretches of its lines, or of its rings, whose place in `other` is wanted. They keep their direction.
+    /// A stub that is cut off only by rounding is left out.
     pub(super) fn stretches(&self, other: &Prepared, of_rings: bool, is_wanted: fn(Place) -> bool) -> Vec<Vec<Coord>> {
         let (whole, mut paths, mut kept) = (is_wanted(Place::Outside), Vec::new(), Vec::new());
         match whole {
@@ -168,17 +169,26 @@ impl Prepared {
         }
         sort_by(&mut paths, |a, b| a.number.cmp(&b.number));
         for path in paths.into_iter().filter(|path| path.is_ring == of_rings) {
-            let mut line = Vec::new();
+            let (mut line, first, mut is_cut) = (Vec::new(), kept.len(), false);
             trace(path, other, whole, &mut |step| match step {
                 Step::Stretch([from, to], _) if from == to => {}
                 Step::Stretch([from, to], place) if is_wanted(place) => {
                     line.extend(line.is_empty().then_some(from).into_iter().chain([to]));
                 }
-                Step::Stretch(..) => kept.extend((!line.is_empty()).then(|| std::mem::take(&mut line))),
+                Step::Stretch(..) => {
+                    is_cut = true;
+                    kept.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
+                }
                 Step::Meets { .. } => {}
             });
             kept.extend((!line.is_empty()).then_some(line));
+            kept.extract_if(first.., |line| is_cut && is_stub(line)).for_each(drop);
         }
         kept
     }
+}
+
+fn is_stub(line: &[Coord]) -> bool {
+    let bounds = Bounds::of(line);
+    length(bounds.max - bounds.min) <= overlay::reach(bounds)
 }

@@ -1,8 +1,8 @@
 //! Repairs what is invalid. The check is quick, and only a polygon that fails it pays for an overlay.
 
-use super::flaws::{check_wound, touches, wind};
+use super::flaws::{touches, wind_and_check};
 use super::overlay::{self, FillRule, OverlayRule};
-use super::{Parts, Polygon, Polygons, Ring, RingIndex, globe, opened};
+use super::{Parts, Polygon, Polygons, Ring, RingIndex, globe, opened, visit_simple};
 use alidade_project::Shape;
 use geo::Coord;
 
@@ -22,6 +22,16 @@ pub fn repair(shape: Shape, geographic: bool) -> Parts {
     parts
 }
 
+/// A shape's repaired `parts`. If its polygons enclosed no area, their rings are added as lines, which still have a place.
+pub fn with_collapsed_outlines(mut parts: Parts, shape: Option<Shape>) -> Parts {
+    if let Some(shape) = shape.filter(|_| parts.polygons.is_empty()) {
+        visit_simple(shape, &mut |_, part| {
+            parts.lines.extend(part.parts().filter(|ring| !ring.is_empty()).map(|ring| ring.vertices().to_vec()));
+        });
+    }
+    parts
+}
+
 /// One feature's polygons, valid and wound alike, and whether they had to be repaired. If they are `geographic`, they
 /// come back within ±180°, cut where they cross it.
 ///
@@ -35,9 +45,13 @@ pub fn make_valid(mut polygons: Polygons, geographic: bool) -> (Polygons, bool) 
         return (polygons, repaired);
     }
     for polygon in wrapping {
-        let rings: Vec<Ring> = polygon.iter().map(|ring| globe::unrolled(ring, true)).collect();
-        repaired |= rings.iter().any(|ring| !is_simple(ring));
-        polygons.extend(globe::cut(&rings));
+        let (unrolled, was_invalid) = match globe::unrolled_polygon(&polygon) {
+            // Rings that are closed over a pole meet along it, so each is judged alone.
+            (rings, true) => (vec![rings.clone()], !rings.iter().all(|ring| is_simple(ring))),
+            (rings, false) => in_the_plane(vec![rings]),
+        };
+        repaired |= was_invalid;
+        polygons.extend(unrolled.iter().flat_map(|rings| globe::cut(rings)));
     }
     (overlay::union(polygons, &|_| {}), repaired)
 }
@@ -48,8 +62,7 @@ pub(super) fn is_simple(ring: &[Coord]) -> bool {
 }
 
 fn in_the_plane(mut polygons: Polygons) -> (Polygons, bool) {
-    wind(&mut polygons);
-    match check_wound(&polygons) {
+    match wind_and_check(&mut polygons) {
         Ok(()) => (polygons, false),
         Err(_) => (overlay::union(polygons.iter().flat_map(|polygon| rebuild(polygon)).collect(), &|_| {}), true),
     }

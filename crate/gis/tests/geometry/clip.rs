@@ -57,3 +57,14 @@ fn lines_and_polygons_go_the_short_way_across_180() {
     assert_eq!(corners(&clipped, 0), [(179.5, 0.5), (180.0, 1.0), (-180.0, 1.0), (-179.75, 1.25)]);
     assert_eq!(flat_areas(&clipped)[1], 0.75);
 }
+
+#[test]
+fn of_two_rings_round_a_pole_either_may_come_first() {
+    let [inner, outer] = [-89, -80].map(|y| format!("(-180 {y},-90 {y},0 {y},90 {y},135 {y},-180 {y})"));
+    let [usual, swapped] =
+        [[&outer, &inner], [&inner, &outer]].map(|[a, b]| layer_in(4326, &[&format!("POLYGON({a},{b})")]));
+    assert_eq!(area(&swapped, 0), area(&usual, 0));
+    for band in [usual, swapped] {
+        assert_eq!(flat_areas(&overlaid("clip", &band, &table([rectangle(0.0, -90.0, 10.0, 0.0)])).table), [90.0]);
+    }
+}

@@ -23,7 +23,7 @@ fn lines_and_points_may_be_on_either_side() {
     let wells = layer(&["POINT(95 45)", "POINT(40 35)", "POINT(20 20)", ""]);
     let output = overlaid("intersect", &wells, &parcels());
     assert_eq!([cells(&output.table, "name"), cells(&output.table, "name_2")], ["a a c", "a b a"]);
-    assert_says(&output, "shared by 1 feature (id 2) of \"0\"");
+    assert_says(&output, "Left out 1 feature (id 2) of \"0\"");
     assert_says(&output, "Left out 1 feature (id 4)");
     assert_eq!(overlaid("intersect", &parcels(), &wells).table.len(), 3);
 }

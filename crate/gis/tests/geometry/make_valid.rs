@@ -35,3 +35,13 @@ fn what_is_valid_is_unchanged() {
     let output = run("make_valid", json!({ "layer": "0" }), &[&layer_in(4326, &rows)]);
     assert_eq!((output.table, output.receipt.warnings), (layer_in(4326, &rows), vec![]));
 }
+
+#[test]
+fn a_stray_hole_is_found_and_kept_across_180() {
+    let rows = [
+        "POLYGON((179 0,-179 0,-179 2,179 2,179 0),(-179.5 1,-179.25 1,-179.25 1.5,-179.5 1),(-178 0,-177 0,-177 1,-178 0))",
+    ];
+    let output = run("make_valid", json!({ "layer": "0" }), &[&layer_in(4326, &rows)]);
+    assert_eq!(flat_areas(&output.table), [4.0 - 0.0625 + 0.5]);
+    assert_says(&output, "Hole lies outside shell");
+}

@@ -63,6 +63,13 @@ proptest! {
     }
 
     #[test]
+    fn a_line_that_was_cut_leaves_no_stub(ends in [(-9.0..0.0, -9.0..17.0), (8.0..17.0, -9.0..17.0)], areas in paths(1), angle in 0.0..6.3) {
+        let (road, area) = (placed(&[ends.to_vec()], angle, line), placed(&areas, angle, polygon));
+        prop_assert!(overlaid("difference", &overlaid("clip", &road, &area).table, &area).table.is_empty());
+        prop_assert!(overlaid("intersect", &overlaid("difference", &road, &area).table, &area).table.is_empty());
+    }
+
+    #[test]
     fn winding_and_row_order_change_nothing(a in paths(3), b in paths(3), angle in angles()) {
         let turned = |paths: &[Path]| paths.iter().rev().map(|path| path.iter().rev().copied().collect()).collect::<Vec<Path>>();
         let [first, second] = [[a.clone(), b.clone()], [turned(&a), turned(&b)]].map(|[a, b]| {

@@ -44,9 +44,14 @@ impl<'a> Pieces<'a> {
         let (mask, mut census) = (self.sides.mask_for(side, &|done| progress(done / 2.0)), Census::default());
         let rows = &self.sides.both[side].indexed.rows;
         for (row, shape) in rows.iter().enumerate() {
-            let (sources, share) = ([LAYER, OVERLAY].map(|of| (of == side).then_some(row)), Share::of(shape, &mask));
+            let (sources, mut share) =
+                ([LAYER, OVERLAY].map(|of| (of == side).then_some(row)), Share::of(shape, &mask));
             if share == Share::Some {
-                self.push(sources, &if keeps_inside { shape.clipped(&mask) } else { shape.erased(&mask) })?;
+                let kept = if keeps_inside { shape.clipped(&mask) } else { shape.erased(&mask) };
+                self.push(sources, &kept)?;
+                if kept.is_empty() {
+                    share = if keeps_inside { Share::None } else { Share::All };
+                }
             } else if keeps_inside == (share == Share::All) {
                 self.push_whole(sources, side)?;
             }
@@ -86,7 +91,14 @@ impl<'a> Pieces<'a> {
                     self.push(sources, &only(a.intersection(b), |of| of == dimension))?;
                     continue;
                 }
-                match Share::each(a, b) {
+                // Of polygons whose boxes only overlap, neither can be whole, and the matrix would be wasted.
+                let is_plain = |shape: &Prepared| shape.parts().points.is_empty() && shape.parts().lines.is_empty();
+                let are_staggered = !a.bounds().holds(&b.bounds()) && !b.bounds().holds(&a.bounds());
+                let shares = match are_staggered && is_plain(a) && is_plain(b) {
+                    true => [if a.intersects(b) { Share::Some } else { Share::None }; 2],
+                    false => Share::each(a, b),
+                };
+                match shares {
                     [Share::All, _] => self.push_whole(sources, LAYER)?,
                     [_, Share::All] => self.push_whole(sources, OVERLAY)?,
                     [Share::None, Share::None] => {}
@@ -146,7 +158,20 @@ impl<'a> Pieces<'a> {
         Ok(())
     }
 
-    pub fn count(&self) -> usize {
+    /// Says how much the pairs so far share.
+    pub fn report_pairs(&self, run: &mut Run) {
+        let pieces = count(self.count(), "piece", "pieces");
+        run.note(match self.totals.area_m2 {
+            0.0 => msg!("In both layers: {pieces}.", pieces = pieces),
+            m2 => msg!(
+                "In both layers, and so counted twice before: {pieces} of {area}.",
+                pieces = pieces,
+                area = area(m2)
+            ),
+        });
+    }
+
+    fn count(&self) -> usize {
         self.sources.len()
     }
 
@@ -168,7 +193,7 @@ impl<'a> Pieces<'a> {
             let Some(rows) = unmatched(side) else { continue };
             let name = &self.sides.both[side].name;
             let text = msg!(
-                "Nothing of \"{other}\" is shared by {rows} of \"{layer}\".",
+                "Left out {rows} of \"{layer}\", with nothing in \"{other}\".",
                 other = &other.name,
                 rows = rows,
                 layer = name

@@ -10,7 +10,7 @@
 use super::pieces::Pieces;
 use super::sides::{LAYER, OVERLAY, Overlay, Sides};
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
-use alidade_message::{Message, Result, bail, count, msg};
+use alidade_message::{Message, Result, bail, msg};
 use alidade_project::Table;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ impl Algorithm for Union {
         let sides = Sides::read(Overlay::IsKept, run)?;
         let mut pieces = Pieces::new(&sides);
         pieces.add_pairs(None, 0.2..0.5, run)?;
-        run.note(msg!("In both layers: {pieces}.", pieces = count(pieces.count(), "piece", "pieces")));
+        pieces.report_pairs(run);
         pieces.add_rest(LAYER, 0.5..0.75, run)?;
         pieces.add_rest(OVERLAY, 0.75..1.0, run)?;
         Ok(pieces.into_table(params.field.as_deref(), run))
