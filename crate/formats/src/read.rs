@@ -77,7 +77,7 @@ pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Res
     let mut remarks = Vec::new();
     let parts = unpack(files, &mut remarks)?;
     let total = parts.iter().map(|part| part.bytes.len() as f64).sum::<f64>().max(1.0);
-    let (mut layers, mut done) = (Vec::new(), 0.0);
+    let (mut layers, mut unread, mut done) = (Vec::new(), Vec::new(), 0.0);
     for set in sets(&parts)? {
         let (part, size) = (set[0], set.iter().map(|part| part.bytes.len() as f64).sum::<f64>());
         let progress = |share| progress((done + share * size) / total);
@@ -85,13 +85,20 @@ pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Res
             Some(_) => shapefile::read(&set, options, &progress).map(|layer| vec![layer]),
             None => read_one(part, options, &progress),
         };
-        let prj =
-            set.iter().find(|part| Piece::of(part) == Some(Piece::Prj)).map(|prj| String::from_utf8_lossy(&prj.bytes));
-        let prj =
-            prj.as_ref().map(|prj| prj.trim_matches(['\u{feff}', '\0', ' ', '\r', '\n'])).filter(|prj| !prj.is_empty());
-        for mut layer in own.map_err(|error| part.refusal(files, error))? {
+        done += size;
+        let own = match own {
+            // Beside the data in a zip, JSON is often a style or a manifest.
+            Err(error)
+                if error.kind == "invalid_file" && part.member(files).is_some() && part.extension() == "json" =>
+            {
+                unread.push((part, error));
+                continue;
+            }
+            own => own.map_err(|error| part.refusal(files, error))?,
+        };
+        for mut layer in own {
             layer.file = part.file;
-            layer.crs = layer.crs.or(prj.map(String::from));
+            layer.crs = layer.crs.or_else(|| prj_in(&set));
             if layer.name.is_empty() {
                 layer.name = part.layer_name(files).into();
             }
@@ -104,9 +111,20 @@ pub fn read(files: &[File], options: ReadOptions, progress: &dyn Fn(f64)) -> Res
                 .extend(remarks.extract_if(.., |(file, _)| *file == part.file).map(|(_, remark)| remark));
             layers.push(layer);
         }
-        done += size;
+    }
+    for (part, error) in unread {
+        let Some(layer) = layers.iter_mut().find(|layer| layer.file == part.file) else {
+            return Err(part.refusal(files, error));
+        };
+        let name = part.member(files).unwrap_or_default();
+        layer.receipt.warnings.push(msg!("{file} was left out.", file = name).then(error.into_message()));
     }
     Ok(layers)
+}
+
+fn prj_in(set: &[&Part]) -> Option<String> {
+    let prj = String::from_utf8_lossy(&set.iter().find(|part| Piece::of(part) == Some(Piece::Prj))?.bytes);
+    Some(prj.trim_matches(['\u{feff}', '\0', ' ', '\r', '\n']).to_owned()).filter(|prj| !prj.is_empty())
 }
 
 fn read_one(part: &Part, options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {

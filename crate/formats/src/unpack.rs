@@ -1,6 +1,6 @@
 //! The files inside zips and gzips, as if they had been dropped together.
 
-use crate::zip::{Member, Zip, gunzip};
+use crate::zip::{Member, Zip, gunzip, is_hidden};
 use crate::{File, Format, kml, limits};
 use alidade_message::{Arg, Error, Message, Result, bail, list, msg, require_engine};
 use std::borrow::Cow;
@@ -25,9 +25,14 @@ impl Part<'_> {
         stem_and_extension(path).0.trim()
     }
 
+    /// Its path within the archive, if it is in one.
+    pub fn member(&self, files: &[File]) -> Option<&str> {
+        self.path.strip_prefix(files[self.file].name)?.strip_prefix('/')
+    }
+
     pub fn refusal(&self, files: &[File], error: Error) -> Error {
         let file = files[self.file];
-        match self.path.strip_prefix(file.name).and_then(|path| path.strip_prefix('/')) {
+        match self.member(files) {
             Some(name) => file.refusal(error.reworded(|cause| File { name, bytes: &[] }.says(cause))),
             None => file.refusal(error),
         }
@@ -42,7 +47,9 @@ pub fn stem_and_extension(path: &str) -> (&str, &str) {
 /// `remarks` gets what was left out, each with the index of its file.
 pub fn unpack<'a>(files: &[File<'a>], remarks: &mut Vec<(usize, Message)>) -> Result<Vec<Part<'a>>> {
     let mut parts = Vec::new();
-    for (index, file) in files.iter().enumerate() {
+    // Whoever drops all that is in a folder drops its hidden files too.
+    let has_others = files.iter().any(|file| !is_hidden(file.name));
+    for (index, file) in files.iter().enumerate().filter(|(_, file)| !(has_others && is_hidden(file.name))) {
         let part = Part { file: index, path: file.name.into(), bytes: file.bytes.into() };
         let mut unpacking = Unpacking { parts: &mut parts, left_out: Vec::new(), bytes: 0 };
         limits::check_size(file.bytes.len())
@@ -99,8 +106,10 @@ impl<'a> Unpacking<'a, '_> {
             self.parts.push(part);
             return Ok(());
         }
-        let best = zip.members.iter().map(Promise::of).max().unwrap_or(Promise::None).max(Promise::Maybe);
-        let (wanted, others): (Vec<_>, Vec<_>) = zip.members.iter().partition(|member| Promise::of(member) >= best);
+        let best = zip.members.iter().map(Promise::of).max().unwrap_or(Promise::None);
+        let is_wanted =
+            |member: &&Member| best >= Promise::Maybe && [best, Promise::Beside].contains(&Promise::of(member));
+        let (wanted, others): (Vec<_>, Vec<_>) = zip.members.iter().partition(is_wanted);
         let others: Vec<_> = others.into_iter().map(|member| member.path.clone()).collect();
         match (wanted.is_empty(), others.is_empty()) {
             (true, true) => bail!("invalid_file", "The zip is empty."),
@@ -137,6 +146,8 @@ impl<'a> Unpacking<'a, '_> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Promise {
     None,
+    /// It says something of another file.
+    Beside,
     Maybe,
     Layers,
 }
@@ -149,7 +160,8 @@ impl Promise {
         match extension {
             "json" | "txt" | "" if is_about.iter().any(|word| stem.contains(word)) => Promise::None,
             "txt" | "dat" | "" => Promise::Maybe,
-            "gz" | "cst" | "xls" | "xlsm" | "ods" => Promise::Layers,
+            "prj" | "cpg" | "cst" | "shx" => Promise::Beside,
+            "gz" | "xls" | "xlsm" | "ods" => Promise::Layers,
             _ if Format::named(extension).is_some() => Promise::Layers,
             _ => Promise::None,
         }

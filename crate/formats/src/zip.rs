@@ -80,7 +80,7 @@ impl<'a> Zip<'a> {
 }
 
 /// What macOS, Windows and Office leave beside people's files.
-fn is_hidden(path: &str) -> bool {
+pub(crate) fn is_hidden(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     path.split('/').any(|folder| folder == "__MACOSX")
         || ["._", "~$", ".~lock."].iter().any(|start| name.starts_with(start))

@@ -189,7 +189,11 @@ fn adopt(
 pub fn note_day_counts(name: &str, typed: &Column, receipt: &mut Receipt) {
     // These are the years 1954 to 2064 in a spreadsheet's count of days.
     let is_day_count = |cell: Value| cell.as_f64().is_none_or(|days| (20_000.0..60_000.0).contains(&days));
-    if typed.kind().is_numeric() && name.to_lowercase().contains("date") && typed.iter().all(is_day_count) {
+    let lower = name.to_lowercase();
+    let is_named_so =
+        ["date", "datum", "fecha", "time", "day", "start", "seen"].iter().any(|word| lower.contains(word))
+            || ["ed", "_at", "_on", "end"].iter().any(|end| lower.ends_with(end));
+    if typed.kind().is_numeric() && is_named_so && typed.iter().all(is_day_count) {
         receipt.notes.push(msg!("\"{field}\" was read as numbers, but may be a spreadsheet's dates.", field = name));
     }
 }

@@ -17,7 +17,9 @@ pub enum Piece {
 
 impl Piece {
     pub fn of(part: &Part) -> Option<Piece> {
+        let is_text = part.bytes.len() > 4 && part.bytes.iter().take(32).all(|&byte| byte >= b'\t');
         let named = match &*part.extension().to_ascii_lowercase() {
+            "shp" | "dbf" if is_text => None,
             "shp" => Some(Piece::Shp),
             "dbf" => Some(Piece::Dbf),
             "shx" => Some(Piece::Shx),

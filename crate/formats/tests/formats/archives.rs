@@ -35,6 +35,8 @@ fn what_is_inside_opens_as_if_dropped_together() {
     ]);
     assert_eq!(layer_names("all.zip", &zip), ["wells", "zones", "pumps"]);
     assert_says(&layers("all.zip", &zip)[0], "These were not opened: data/notes.txt.");
+    let styled = pack(&[("style.json", b"{\"colour\":1}"), ("wells.csv", TABLE)]);
+    assert_says(&layers("a.zip", &styled)[0], "style.json was left out. It is JSON, but neither");
     assert_eq!(layer_names("feed.zip", &pack(&[("README.txt", b"Hello"), ("stops.txt", TABLE)])), ["stops"]);
     assert_eq!(layers("two.csv.gz", &[GZIP, GZIP].concat())[0].table.len(), 3);
 }
@@ -44,7 +46,8 @@ fn a_refusal_names_the_member_or_the_cause() {
     let zip = pack(&[("good.csv", TABLE), ("in/bad.geojson", b"{\"type\":")]);
     assert!(refusal(&zip).starts_with("invalid_file: in/bad.geojson: The JSON ends early"), "{}", refusal(&zip));
     assert!(refusal(&zip[..zip.len() - 30]).contains("cut short"));
-    assert!(refusal(pack(&[("a.pdf", b"%PDF-")])).ends_with("It holds: a.pdf."));
+    assert!(refusal(pack(&[("a.tif", b"II*"), ("a.prj", b"GEOGCS")])).ends_with("It holds: a.tif, a.prj."));
+    assert!(refusal(pack(&[("a.json", b"{\"colour\":1}")])).starts_with("invalid_file: a.json: It is JSON"));
     assert!(refusal(pack(&[])).contains("empty"));
     let checksum = &GZIP[GZIP.len() - 8..][..4];
     assert!(refusal(replaced(&zip, checksum, b"oops")).contains("damaged at good.csv"));

@@ -70,7 +70,9 @@ fn a_column_takes_the_type_that_all_its_cells_have() {
     ] {
         assert_eq!(column(&codes), json!(["text", codes[0], codes[1]]));
     }
-    assert_says(&open("a,Start date\nx,45322\n"), "may be a spreadsheet's dates");
+    for name in ["Start date", "opened", "created_at", "Datum"] {
+        assert_says(&open(format!("a,{name}\nx,45322\n")), "may be a spreadsheet's dates");
+    }
     assert_says(&open("a,b\nx,1\ny,about 2\n"), "\"b\" was kept as text, since row 2 has about 2.");
 }
 

@@ -137,10 +137,11 @@ fn pieces_find_each_other_by_name_in_any_case() {
         ("a.shp.xml".into(), "<a/>".into()),
     ]);
     files.extend([("b.csv".into(), "x,y\n1,2\n".into()), ("b.prj".into(), "\u{feff}EPSG:4258\r\n".into())]);
+    files.extend([(".DS_Store".into(), vec![0; 9]), ("c.shp".into(), "x,y\n1,2\n".into())]);
     let layers = open_all(&files, ReadOptions::default()).unwrap();
     let found: Vec<_> =
         layers.iter().map(|layer| (&*layer.name, layer.table.fields.len(), layer.crs.as_deref())).collect();
-    assert_eq!(found, [("a", 1, None), ("b", 2, Some("EPSG:4258"))]);
+    assert_eq!(found, [("a", 1, None), ("b", 2, Some("EPSG:4258")), ("c", 2, None)]);
 }
 
 #[test]
