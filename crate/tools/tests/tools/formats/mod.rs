@@ -79,6 +79,20 @@ const FORMATS: &[Row] = &[
     },
     Row { id: "kml", ..KML },
     Row { id: "kmz", ..KML },
+    // In these two, GDAL takes empty text for null.
+    Row { id: "xlsx", has_empty_text: false, largest: 999_999_999_999_999, outside: Outside::GdalSheet, ..DELIMITED },
+    Row {
+        id: "gpx",
+        kinds: &[&[Point], &[MultiLineString]],
+        // GDAL clips an extension's integers to 32 bits.
+        types: &[Boolean, Int32, Float, Text, Date, Timestamp, Json],
+        has_crs: false,
+        has_empty_text: false,
+        has_rows_without_geometry: false,
+        outside: Outside::GdalGpx,
+        untyped_outside: &[Boolean, Date, Timestamp, Json],
+        ..EVERYTHING
+    },
 ];
 
 /// A layer, and what became of it in a format.

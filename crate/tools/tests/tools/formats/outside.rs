@@ -9,6 +9,10 @@ use std::{fs, path::Path, process::Command};
 pub enum Outside {
     /// With these open options.
     Gdal(&'static [&'static str]),
+    /// GDAL, told which columns of a sheet hold the geometry.
+    GdalSheet,
+    /// GDAL, which has a layer for each kind of row, and puts `ogr_` before the name of an extension.
+    GdalGpx,
 }
 
 /// What a program found in a file.
@@ -27,8 +31,45 @@ fn run(program: &str, args: &[&str]) -> Option<String> {
 }
 
 impl Outside {
+    /// GDAL drops the line ends in a track's extensions.
+    fn comparable(self, feature: &Value) -> Value {
+        let mut feature = feature.clone();
+        for value in feature["properties"].as_object_mut().unwrap().values_mut() {
+            if let (Outside::GdalGpx, Value::String(text)) = (self, value) {
+                text.retain(|letter| letter != '\n');
+            }
+        }
+        feature
+    }
+
     fn read(self, path: &str, row: &Row, sample: &Sample) -> Option<Found> {
         let (types, collection) = match self {
+            Outside::GdalSheet => {
+                let shapes = sample.table.shapes();
+                let z = if shapes.is_some_and(|shapes| shapes.has_z()) { "z='z'" } else { "" };
+                let geometry = match shapes.map(|shapes| shapes.kinds().len()) {
+                    None => String::new(),
+                    Some(1) => format!("<GeometryField encoding='PointFromColumns' x='longitude' y='latitude' {z}/>"),
+                    Some(_) => "<GeometryField encoding='WKT' field='WKT'/>".into(),
+                };
+                let layer = format!("<OGRVRTLayer name='places'><SrcDataSource>{path}</SrcDataSource>{geometry}");
+                let source = format!("<OGRVRTDataSource>{layer}</OGRVRTLayer></OGRVRTDataSource>");
+                let mut found = Outside::Gdal(&[]).read(&source, row, sample)?;
+                // GDAL makes a point at 0, 0 of empty cells.
+                let is_made_up = |feature: &&mut Value| {
+                    geometry.contains("longitude") && feature["properties"]["longitude"].is_null()
+                };
+                found.features.iter_mut().filter(is_made_up).for_each(|feature| feature["geometry"] = Value::Null);
+                return Some(found);
+            }
+            Outside::GdalGpx => {
+                let layer = if sample.features[0]["geometry"]["type"] == "Point" { "waypoints" } else { "tracks" };
+                let has_z = sample.table.shapes().is_some_and(|shapes| shapes.has_z());
+                let source = ["--config", "GPX_ELE_AS_25D", if has_z { "YES" } else { "NO" }, path, layer];
+                let copy = ["-f", "GeoJSON", "-lco", "SIGNIFICANT_FIGURES=17", "/vsistdout/"];
+                let types = run("ogrinfo", &[&["-so"], &source[..]].concat())?;
+                (types, run("ogr2ogr", &[copy, source].concat())?.replace("\"ogr_", "\""))
+            }
             Outside::Gdal(options) => {
                 let path = if path.ends_with(".zip") { &format!("/vsizip/{path}") } else { path };
                 let source: Vec<_> = options.iter().flat_map(|option| ["-oo", option]).chain([path]).collect();
@@ -99,6 +140,7 @@ fn another_program_finds_the_same_rows_types_crs_and_coordinates() {
             }
             assert_eq!(features.len(), sample.features.len(), "{}", row.id);
             for (found, wanted) in features.iter().zip(&sample.features) {
+                let [found, wanted] = [found, wanted].map(|feature| row.outside.comparable(feature));
                 let is_right = is_same(&found["properties"], &wanted["properties"])
                     && is_same(&unwound(&found["geometry"]), &unwound(&wanted["geometry"]));
                 assert!(is_right, "{}: found\n{found}\nin place of\n{wanted}", row.id);
