@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { boundedParquet } from "./vite.parquet.mjs";
 
 /**
  * Vite's `worker` option. A host's bundler copies our workers and on-demand modules as it would an image, without
@@ -8,6 +9,7 @@ export function selfContainedWorkers(entryFileNames, assetFileNames) {
   return {
     format: "es",
     plugins: () => [
+      boundedParquet(),
       {
         name: "alidade:self-contained",
         enforce: "pre",

@@ -2,6 +2,7 @@
 
 import { refusal } from "./errors.ts";
 import type * as html from "./on-demand/html.ts";
+import type * as parquet from "./on-demand/parquet.ts";
 import { loadAsset, loadOnDemand } from "./platform.ts";
 import { quickjsService } from "./script/interpreter.ts";
 
@@ -12,6 +13,8 @@ type Service = (request: unknown, attachments: Blob[], sent: Uint8Array) => Prom
 export const workerServices: Record<string, Service> = {
   epsg: () => loadAsset("epsg"),
   html: async (request) => (await loadOnDemand<typeof html>("html")).htmlService(request as html.HtmlNeed),
+  parquet: async (request, _, sent) =>
+    (await loadOnDemand<typeof parquet>("parquet")).parquetService(request as parquet.ParquetNeed, sent),
   quickjs: quickjsService,
 
   async file(place, attachments) {

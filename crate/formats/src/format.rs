@@ -147,7 +147,9 @@ impl Format {
             // Any other zip has been unpacked by now.
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Format::Xlsx,
             [b'f', b'g', b'b', 0..=9, ..] => Format::FlatGeobuf,
-            [b'P', b'A', b'R', b'1', 0x15, ..] => Format::Parquet,
+            [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1' | b'E', .., b'P', b'A', b'R', b'1' | b'E'] => {
+                Format::Parquet
+            }
             _ if bytes.starts_with(b"SQLite format 3\0") => Format::GeoPackage,
             _ => {
                 let other = OTHER_SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature));

@@ -8,7 +8,7 @@ pub const LARGEST: u64 = MEGABYTES as u64 * 1_000_000;
 const MEMBERS: usize = 100_000;
 const ARCHIVE_DEPTH: usize = 4;
 const COLUMNS: usize = 10_000;
-const CELLS: usize = 150_000_000;
+pub const CELLS: usize = 150_000_000;
 const VERTICES: usize = 60_000_000;
 /// Of geometry collections.
 pub const COLLECTION_DEPTH: usize = 32;

@@ -2,7 +2,7 @@ use crate::format::unreadable;
 use crate::sets::sets;
 use crate::shapefile::{self, Piece};
 use crate::unpack::{Part, unpack};
-use crate::{Format, Host, csv, geojson, gpx, kml, text, xlsx};
+use crate::{Format, Host, csv, flatgeobuf, geojson, gpx, kml, parquet, text, xlsx};
 use alidade_message::{Error, Message, Result, bail, msg, require_engine};
 use alidade_project::{Receipt, Table};
 
@@ -161,6 +161,8 @@ fn read_one(part: &Part, options: ReadOptions, progress: &dyn Fn(f64)) -> Result
 fn read_binary(format: Format, bytes: &[u8], options: ReadOptions, progress: &dyn Fn(f64)) -> Result<Vec<FileLayer>> {
     require_engine!();
     match format {
+        Format::FlatGeobuf => Ok(vec![flatgeobuf::read(bytes, progress)?]),
+        Format::Parquet => Ok(vec![parquet::read(bytes, options, progress)?]),
         Format::Xlsx => xlsx::read(bytes, options, progress),
         _ => Err(unreadable(format.name())),
     }

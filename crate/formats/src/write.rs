@@ -1,5 +1,5 @@
 use crate::tally::Tally;
-use crate::{Format, Host, csv, geojson, gpx, kml, shapefile, xlsx, zip};
+use crate::{Format, Host, csv, flatgeobuf, geojson, gpx, kml, parquet, shapefile, xlsx, zip};
 use alidade_message::{Result, list, msg, require_engine};
 use alidade_project::{FieldType, Receipt, Table};
 
@@ -59,6 +59,8 @@ fn write_in_engine(
     match format {
         Format::Kml => kml::write(layers, receipt, progress),
         Format::Kmz => Ok(zip::pack(&[("doc.kml", &kml::write(layers, receipt, progress)?)])),
+        Format::FlatGeobuf => flatgeobuf::write(layers[0], options.host, receipt, progress),
+        Format::GeoParquet | Format::Parquet => parquet::write(layers[0].table, options.host, receipt, progress),
         Format::Gpx => gpx::write(layers, receipt, progress),
         Format::Xlsx => xlsx::write(layers, options, receipt, progress),
         Format::Shapefile => shapefile::write(layers, options, receipt, progress),

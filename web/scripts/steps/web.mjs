@@ -6,7 +6,14 @@ import { generated, root } from "../support/paths.mjs";
 import { cachedStep } from "../support/step.mjs";
 import { writeCrateNotices } from "./notices.mjs";
 
-const sources = ["package-lock.json", "tsconfig.json", "web/src", "web/generated", "web/vite.workers.mjs"];
+const sources = [
+  "package-lock.json",
+  "tsconfig.json",
+  "web/src",
+  "web/generated",
+  "web/vite.workers.mjs",
+  "web/vite.parquet.mjs",
+];
 
 export const editorConfig = "web/vite.editor.config.mjs";
 

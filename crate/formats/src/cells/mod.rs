@@ -4,6 +4,7 @@ mod date;
 mod degrees;
 mod infer;
 mod number;
+pub mod stored;
 
 pub use date::{MICROS_PER_DAY, moment};
 pub use degrees::degrees;

@@ -3,6 +3,7 @@
 mod archives;
 mod csv;
 mod encodings;
+mod flatgeobuf;
 mod gdal;
 mod geojson;
 mod gpx;

@@ -116,6 +116,22 @@ proptest! {
     }
 
     #[test]
+    fn a_random_layer_comes_back_from_flatgeobuf(table in Just(()).prop_perturb(|(), random| Dice(random).table())) {
+        let again = open(exported(Format::FlatGeobuf, &[("layer", &table)]).0).table;
+        prop_assert_eq!(&again.fields, &table.fields);
+        // Empty parts are left out.
+        let solid = |table: &Table| {
+            let shapes = table.shapes().into_iter().flat_map(Shapes::iter);
+            let solid = shapes.map(|shape| shape.filter(|shape| !shape.is_empty()).map(|shape| {
+                let heights = (0..shape.vertices().len()).map(|at| shape.measures(at).z.to_bits());
+                (shape.kind(), shape.vertices().to_vec(), heights.collect::<Vec<_>>(), shape.parts().filter(|part| !part.is_empty()).count())
+            }));
+            solid.collect::<Vec<_>>()
+        };
+        prop_assert_eq!(solid(&again), solid(&table));
+    }
+
+    #[test]
     fn a_number_is_read_as_the_standard_library_reads_it(text in "-?(0|[1-9][0-9]{0,18})\\.[0-9]{1,20}(e-?[0-9]{1,2})?") {
         let layer = open(format!("[{{\"v\":{text}}}]"));
         prop_assert_eq!(layer.table.fields[0].column.get(0), Value::Float(text.parse().unwrap()));

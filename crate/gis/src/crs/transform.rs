@@ -152,9 +152,9 @@ impl Transform {
     }
 }
 
-/// One system has several definitions if some say what its heights are.
+/// What their heights are makes no difference.
 fn are_alike(one: &Crs, other: &Crs) -> bool {
-    one.proj == other.proj || one.id == other.id
+    one.proj.split(" +heights=").next() == other.proj.split(" +heights=").next()
 }
 
 impl Route {

@@ -16,7 +16,7 @@ const UNIT: &[&str] = &["UNIT", "LENGTHUNIT", "ANGLEUNIT", "SCALEUNIT"];
 pub fn read(text: &str) -> Result<Stated> {
     let nodes = Node::parse(text)?;
     let root = nodes.first().ok_or_else(|| unreadable("it is empty"))?;
-    let parts = if root.is(&["COMPD_CS", "COMPOUNDCRS"]) { &root.children } else { &nodes };
+    let parts = if root.is(&["COMPD_CS", "COMPOUNDCRS", "COORDINATEMETADATA"]) { &root.children } else { &nodes };
     let first = parts.first().ok_or_else(|| unreadable("it has no parts"))?;
     let vertical = parts.iter().map(unbound).find(|part| part.is(VERTICAL));
     let mut definition = horizontal(unbound(first))?;

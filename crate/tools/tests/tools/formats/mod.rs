@@ -77,6 +77,13 @@ const FORMATS: &[Row] = &[
         untyped_outside: &[Boolean],
         ..EVERYTHING
     },
+    Row {
+        id: "flatgeobuf",
+        kinds: &[&[], &[Point], &[Polygon], KINDS],
+        // It has no type for a date alone.
+        types: &[Boolean, Int32, Int64, Float, Text, Timestamp, Json],
+        ..EVERYTHING
+    },
     Row { id: "kml", ..KML },
     Row { id: "kmz", ..KML },
     // In these two, GDAL takes empty text for null.
