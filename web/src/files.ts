@@ -2,6 +2,7 @@
 // the one form that a host's bundler, a browser and Node all understand.
 
 import quickjs from "@jitl/quickjs-wasmfile-release-sync/wasm?url&no-inline";
+import sqlite from "sql.js/dist/sql-wasm-browser.wasm?url&no-inline";
 
 const found = {
   ...import.meta.glob<string>("../generated/*.{wasm,gz}", { query: "?url&no-inline", import: "default", eager: true }),
@@ -11,6 +12,7 @@ const found = {
     eager: true,
   }),
   "quickjs.wasm": quickjs,
+  "sqlite.wasm": sqlite,
 };
 
 /** Addresses by the name of the source file: `core.wasm`, `epsg.gz`, `worker.ts`. */

@@ -38,9 +38,9 @@ export function loadEngine(): Promise<WebAssembly.Module> {
   });
 }
 
-/** The script interpreter's module. */
-export function loadQuickJs(): Promise<WebAssembly.Module> {
-  return compile("quickjs.wasm");
+/** The module of the script interpreter, or of SQLite. */
+export function loadLibrary(name: "quickjs" | "sqlite"): Promise<WebAssembly.Module> {
+  return compile(`${name}.wasm`);
 }
 
 /** A data file of the package, gunzipped. */

@@ -5,6 +5,7 @@ import type * as html from "./on-demand/html.ts";
 import type * as parquet from "./on-demand/parquet.ts";
 import { loadAsset, loadOnDemand } from "./platform.ts";
 import { quickjsService } from "./script/interpreter.ts";
+import { sqliteService } from "./sqlite/service.ts";
 
 /** `sent` is what the job gave to `Job::send`. */
 type Service = (request: unknown, attachments: Blob[], sent: Uint8Array) => Promise<Uint8Array>;
@@ -16,6 +17,7 @@ export const workerServices: Record<string, Service> = {
   parquet: async (request, _, sent) =>
     (await loadOnDemand<typeof parquet>("parquet")).parquetService(request as parquet.ParquetNeed, sent),
   quickjs: quickjsService,
+  sqlite: sqliteService,
 
   async file(place, attachments) {
     const file = attachments[place as number];

@@ -8,6 +8,7 @@ import { crash, fromThrown } from "./errors.ts";
 import { parentPort, type Port } from "./platform.ts";
 import { interpreter } from "./script/interpreter.ts";
 import { workerServices } from "./services.ts";
+import { sqlite } from "./sqlite/service.ts";
 import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./threads/messages.ts";
 import { isBig, MANY_BYTES } from "./threads/size.ts";
 
@@ -49,7 +50,7 @@ async function start(
   instantiate: (module: WebAssembly.Module) => Promise<Bindings>,
 ): Promise<void> {
   bindings = await instantiate(module);
-  bench = new bindings.Worker(interpreter);
+  bench = new bindings.Worker(interpreter, sqlite);
 }
 
 /** For good. What the core held is fetched again. */

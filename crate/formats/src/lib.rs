@@ -10,6 +10,7 @@ mod encoding;
 mod flatgeobuf;
 mod format;
 mod geojson;
+mod geopackage;
 mod gpx;
 mod growing_column;
 mod host;

@@ -164,6 +164,7 @@ fn read_binary(format: Format, bytes: &[u8], options: ReadOptions, progress: &dy
         Format::FlatGeobuf => Ok(vec![flatgeobuf::read(bytes, progress)?]),
         Format::Parquet => Ok(vec![parquet::read(bytes, options, progress)?]),
         Format::Xlsx => xlsx::read(bytes, options, progress),
+        Format::GeoPackage => crate::geopackage::read(bytes, options.host, progress),
         _ => Err(unreadable(format.name())),
     }
 }

@@ -38,9 +38,14 @@ struct Cursor<'a> {
 impl Reader {
     /// Appends a row. `None`, or no bytes, is a row without geometry. An error names the row.
     pub fn row(&mut self, bytes: Option<&[u8]>) -> Result<()> {
+        self.row_in_order(bytes, true)
+    }
+
+    /// Also reads the body of a SpatiaLite geometry, whose parts do not say their byte order.
+    pub(crate) fn row_in_order(&mut self, bytes: Option<&[u8]>, is_little: bool) -> Result<()> {
         let row = self.geometries.shapes.len() + 1;
         let part = bytes.filter(|bytes| !bytes.is_empty()).map(|rest| {
-            let mut cursor = Cursor { rest, is_little: true, extra: [false; 2] };
+            let mut cursor = Cursor { rest, is_little, extra: [false; 2] };
             self.geometry(&mut cursor, None, 0)
         });
         let part = part.transpose().map_err(|error| {
@@ -109,6 +114,7 @@ impl Reader {
     fn header(&mut self, cursor: &mut Cursor) -> Result<u32> {
         cursor.is_little = match cursor.take()? {
             [order @ (0 | 1)] => order == 1,
+            [0x69 | 0x7c] => cursor.is_little,
             _ => return Err(error!("invalid_file", "It is not well-known binary.")),
         };
         let word = cursor.integer()?;

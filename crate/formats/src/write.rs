@@ -64,6 +64,7 @@ fn write_in_engine(
         Format::Gpx => gpx::write(layers, receipt, progress),
         Format::Xlsx => xlsx::write(layers, options, receipt, progress),
         Format::Shapefile => shapefile::write(layers, options, receipt, progress),
+        Format::GeoPackage => crate::geopackage::write(layers, options.host, receipt, progress),
         _ => Err(format.unwritable()),
     }
 }

@@ -10,6 +10,7 @@ mod fetch;
 #[cfg(feature = "agent")]
 mod host;
 mod script;
+mod sqlite;
 #[cfg(feature = "agent")]
 mod storage;
 mod worker;

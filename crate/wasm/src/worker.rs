@@ -1,6 +1,7 @@
 //! A worker's side: it attempts a job, and says what it lacks or what came of it.
 
 use crate::script::Sandboxes;
+use crate::sqlite::Sqlite;
 use crate::{from_json, thrown, to_json};
 use alidade_gis::view::{View, ViewRequest};
 use alidade_message::{Result, engine};
@@ -47,7 +48,10 @@ fn pair(name: &str, bytes: &[u8]) -> Array {
 #[wasm_bindgen]
 impl Worker {
     #[wasm_bindgen(constructor)]
-    pub fn new(sandboxes: Sandboxes) -> Worker {
+    pub fn new(sandboxes: Sandboxes, sqlite: Sqlite) -> Worker {
+        if engine::IS_HERE {
+            alidade_sqlite::install(Box::new(sqlite));
+        }
         let mut worker = Worker::default();
         worker.bench.interpreter = Some(Box::new(sandboxes));
         worker

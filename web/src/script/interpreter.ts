@@ -1,13 +1,13 @@
 // The job worker's script interpreter. Jobs are synchronous and a sandbox takes an await to make, so a job first asks
 // the `quickjs` service for one.
-import { loadOnDemand, loadQuickJs } from "../platform.ts";
+import { loadLibrary, loadOnDemand } from "../platform.ts";
 import type { Host, newSandbox, Sandbox } from "./sandbox.ts";
 
 let engine: WebAssembly.Module | undefined;
 let unused: Sandbox | undefined;
 
 export async function quickjsService(): Promise<Uint8Array> {
-  engine ??= await loadQuickJs();
+  engine ??= await loadLibrary("quickjs");
   const code = await loadOnDemand<{ newSandbox: typeof newSandbox }>("quickjs");
   unused ??= await code.newSandbox(engine);
   return new Uint8Array();

@@ -6,6 +6,7 @@ mod encodings;
 mod flatgeobuf;
 mod gdal;
 mod geojson;
+mod geopackage;
 mod gpx;
 mod kml;
 mod recognition;

@@ -1,0 +1,1 @@
+export { startSqlite } from "../sqlite/connection.ts";
