@@ -82,3 +82,9 @@ test("the server of npm start mounts the proxy and names it in the page", async 
     (await fetch(new URL(path, url), { method: "POST", headers: { origin }, body: "{}" })).status;
   assert.deepEqual([await post(new URL(url).origin), await post("https://other.example")], [400, 403]);
 });
+
+test("a page runs SQL", async () => {
+  const { call } = await open(library.url);
+  const { rows } = await call("run_sql", { sql: "SELECT upper('é'), 9007199254740992 + 1" });
+  assert.deepEqual(rows, [["É", "9007199254740993"]]);
+});

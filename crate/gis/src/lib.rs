@@ -7,4 +7,5 @@ pub mod expr;
 pub mod geometry;
 pub mod ground;
 pub mod query;
+pub mod sql;
 pub mod view;

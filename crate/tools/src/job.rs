@@ -1,5 +1,5 @@
 use crate::{Environment, Interpreter, Report, registry};
-use alidade_gis::crs;
+use alidade_gis::{crs, expr};
 use alidade_message::{Result, error};
 use alidade_project::{Chunks, Crs, Edit, Hash, Layer, LayerData, LayerId, Project, Select, Snapshot, Style, Table};
 use serde::{Deserialize, Serialize};
@@ -99,8 +99,9 @@ impl Workbench {
             needs: Vec::new(),
             outcome: Outcome::default(),
         };
-        let report =
-            registry::find_any(&request.tool).and_then(|tool| tool.run(&request.args, request.rehearsal, &mut job));
+        let report = job.lending_to_expressions(&mut |job| {
+            registry::find_any(&request.tool).and_then(|tool| tool.run(&request.args, request.rehearsal, job))
+        });
         let Job { needs, outcome, .. } = job;
         let chunks = self.chunks.take_missing();
         if !chunks.is_empty() || !needs.is_empty() {
@@ -170,6 +171,23 @@ impl Job<'_> {
 
     pub fn crs(&mut self, text: &str) -> Result<Crs> {
         crs::resolve(text, &mut || self.ask("epsg", Value::Null))
+    }
+
+    /// Lets the expressions that `run` evaluates name any CRS, and puts their warnings in its receipt.
+    fn lending_to_expressions(&mut self, run: &mut dyn FnMut(&mut Job) -> Result<Report>) -> Result<Report> {
+        if !alidade_message::engine::IS_HERE {
+            return run(self);
+        }
+        let answered = self.answers.iter().find(|(need, _)| need.service == "epsg");
+        expr::begin_job(answered.and_then(|(_, table)| table.clone().ok()));
+        let (report, remarks) = (run(self), expr::end_job());
+        if remarks.wants_epsg_table {
+            self.ask("epsg", Value::Null)?;
+        }
+        report.map(|mut report| {
+            report.receipt.warnings.extend(remarks.warnings);
+            report
+        })
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<()> {

@@ -19,6 +19,7 @@ mod schema;
 mod scope;
 mod script;
 mod skills;
+mod sql;
 mod style;
 mod tool;
 mod web;

@@ -12,6 +12,7 @@ const PUBLIC: &[&[Definition]] = &[
     crate::script::TOOLS,
     crate::web::TOOLS,
     crate::processing::TOOLS,
+    crate::sql::TOOLS,
     // One row a line keeps changes to this list apart.
 ];
 

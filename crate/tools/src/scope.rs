@@ -52,6 +52,8 @@ pub struct Scope<'a> {
     pub(crate) awaits: Option<String>,
     pub(crate) promises: Vec<String>,
     pub(crate) destructive: bool,
+    /// This call of a tool that otherwise only reads makes a layer.
+    pub(crate) writes: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -68,6 +70,7 @@ impl<'a> Scope<'a> {
             awaits: None,
             promises: Vec::new(),
             destructive: false,
+            writes: false,
         }
     }
 

@@ -165,8 +165,10 @@ impl Definition {
     }
 
     fn prepare_here(&self, mut args: Value, mut scope: Scope) -> Result<Prepared> {
-        let summary = match ((self.code()?.prepare)(&mut args, &mut scope), &scope.awaits) {
-            (Err(_), Some(layer)) if self.safety != Safety::Read => {
+        let summary = (self.code()?.prepare)(&mut args, &mut scope);
+        let safety = if scope.writes { Safety::Write } else { self.safety };
+        let summary = match (summary, &scope.awaits) {
+            (Err(_), Some(layer)) if safety != Safety::Read => {
                 msg!("Run {tool} on \"{layer}\", once it has been made", tool = self.name, layer = layer)
             }
             (summary, _) => summary?,
@@ -174,7 +176,7 @@ impl Definition {
         Ok(Prepared {
             tool: self.name.into(),
             args,
-            safety: if scope.destructive { Safety::Destructive } else { self.safety },
+            safety: if scope.destructive { Safety::Destructive } else { safety },
             summary,
             reads: scope.reads,
             selection: scope.selection,

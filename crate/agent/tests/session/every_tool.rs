@@ -31,6 +31,12 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         (_, "select") => &["name", "max(depth)", "ST_X(geometry)", "zone"],
         (_, "expression") => &["name", "depth + 1"],
         (_, "aggregates") => &["sum(depth)", "max(zone)"],
+        (_, "sql") => &[
+            "SELECT * FROM wells",
+            "SELECT max(depth), ST_AsText(ST_Union(geometry)) FROM wells",
+            "SELECT name REGEXP '(' || name FROM wells",
+            "SELECT * FROM project_layers",
+        ],
         (_, "file_name") => &["out.csv", "out.geojson"],
         (_, "color" | "colors" | "outline") => &["#123456"],
         (_, "name") => &["style", "fresh"],

@@ -18,6 +18,7 @@ mod tables;
 pub use definition::{Algorithm, Definition, Group, Input, Inputs, Takes};
 pub use indexed::Indexed;
 pub use run::{Output, Run};
+pub(crate) use surface::Ground;
 
 /// In the order that people and models see them.
 pub const ALGORITHMS: &[Definition] = &[

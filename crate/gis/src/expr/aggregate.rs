@@ -50,11 +50,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub struct Aggregate {
     summary: Summary,
-    of: Typed,
+    pub of: Typed,
     distinct: bool,
     /// The percentile, or the separator.
     option: Cell<'static>,
-    kind: FieldType,
+    pub kind: FieldType,
 }
 
 impl PartialEq for Aggregate {
@@ -90,7 +90,7 @@ impl Binder<'_> {
         typed
     }
 
-    fn summarised(
+    pub fn summarised(
         &mut self,
         summary: Summary,
         args: &[Tree],
@@ -143,16 +143,21 @@ impl Aggregate {
         for &end in ends {
             values.clear();
             values.extend((start..end).map(|row| input.get(row)).filter(|value| !value.is_null()));
-            if self.distinct || matches!(self.summary, Summary::Median | Summary::Percentile | Summary::Mode) {
-                alidade_project::sort_by(&mut values, |a, b| a.total_cmp(*b));
-            }
-            if self.distinct {
-                values.dedup_by(|a, b| a.total_cmp(*b).is_eq());
-            }
-            push(&mut output, self.of_values(&values).value());
+            push(&mut output, self.of_all(&mut values).value());
             start = end;
         }
         Ok(output)
+    }
+
+    /// Of one group's values, which are not null.
+    pub fn of_all<'a>(&self, values: &mut Vec<Value<'a>>) -> Cell<'a> {
+        if self.distinct || matches!(self.summary, Summary::Median | Summary::Percentile | Summary::Mode) {
+            alidade_project::sort_by(values, |a, b| a.total_cmp(*b));
+        }
+        if self.distinct {
+            values.dedup_by(|a, b| a.total_cmp(*b).is_eq());
+        }
+        self.of_values(values)
     }
 
     fn of_values<'a>(&self, values: &[Value<'a>]) -> Cell<'a> {

@@ -20,20 +20,27 @@ pub struct Typed {
     pub node: Node,
     /// `None` for a bare NULL.
     pub kind: Option<FieldType>,
+    /// Then it has no `kind`. Only [`Binder::bind_any`] lets it through.
+    pub is_geometry: bool,
     /// Where a name or a call is in the text.
     pub(super) span: Option<Range<usize>>,
 }
 
 impl Typed {
-    pub(super) fn new(op: Op, args: Vec<Typed>, kind: Option<FieldType>) -> Typed {
-        Typed { node: Node { op, args: args.into_iter().map(|arg| arg.node).collect() }, kind, span: None }
+    pub fn new(op: Op, args: Vec<Typed>, kind: Option<FieldType>) -> Typed {
+        Typed {
+            node: Node { op, args: args.into_iter().map(|arg| arg.node).collect() },
+            kind,
+            is_geometry: false,
+            span: None,
+        }
     }
 
     pub(super) fn test(op: Op, args: Vec<Typed>) -> Typed {
         Typed::new(op, args, Some(FieldType::Boolean))
     }
 
-    pub(super) fn constant(value: Value) -> Typed {
+    pub fn constant(value: Value) -> Typed {
         let kind = match value {
             Value::Null => None,
             Value::Boolean(_) => Some(FieldType::Boolean),
@@ -55,7 +62,7 @@ impl Typed {
     }
 
     /// A whole number may be a flag, but the 2 of `kind = 1 OR 2` is a slip.
-    pub(super) fn check_condition(&self) -> Result<(), Error> {
+    pub fn check_condition(&self) -> Result<(), Error> {
         match (self.kind, self.as_constant()) {
             (None | Some(FieldType::Boolean), _) => Ok(()),
             (Some(FieldType::Int32 | FieldType::Int64), None | Some(Value::Int(0 | 1))) => Ok(()),
@@ -71,6 +78,12 @@ impl Typed {
     }
 }
 
+/// A query's part in binding an expression: it knows the names, the aggregates and the subqueries.
+pub trait Outside {
+    /// The value of `tree` with the words for it, unless it is for the binder to bind.
+    fn bind(&mut self, tree: &Tree, depth: usize) -> Option<Result<(Typed, String), Fault>>;
+}
+
 /// Reads expressions over one layer, and gathers what they need.
 pub struct Binder<'a> {
     pub(super) layer: &'a Layer,
@@ -80,13 +93,14 @@ pub struct Binder<'a> {
     /// `None` where aggregates make no sense.
     pub aggregates: Option<Vec<Aggregate>>,
     pub(super) source: Source,
-    depth: usize,
+    pub outside: Option<&'a mut dyn Outside>,
+    pub depth: usize,
 }
 
 impl<'a> Binder<'a> {
     pub fn new(layer: &'a Layer) -> Self {
         let (inputs, source) = Default::default();
-        Binder { layer, inputs, aliases: Vec::new(), aggregates: None, source, depth: 0 }
+        Binder { layer, inputs, aliases: Vec::new(), aggregates: None, source, outside: None, depth: 0 }
     }
 
     pub fn read(&mut self, text: &str, condition: bool) -> Result<Typed, Fault> {
@@ -116,17 +130,24 @@ impl<'a> Binder<'a> {
         if condition { self.condition(tree) } else { self.bind(tree) }
     }
 
-    pub(super) fn bind(&mut self, tree: &Tree) -> Result<Typed, Fault> {
+    pub fn bind(&mut self, tree: &Tree) -> Result<Typed, Fault> {
+        not_geometry(self.bind_any(tree)?)
+    }
+
+    pub fn bind_any(&mut self, tree: &Tree) -> Result<Typed, Fault> {
         if self.depth > DEEPEST {
             return Err(too_deep().into());
         }
         self.depth += 1;
-        let typed = self.bind_node(tree);
+        let typed = match self.outside.as_mut().and_then(|outside| outside.bind(tree, self.depth)) {
+            Some(bound) => bound.map(|(typed, words)| Typed { span: Some(self.source.append(&words)), ..typed }),
+            None => self.bind_node(tree),
+        };
         self.depth -= 1;
         typed
     }
 
-    pub(super) fn condition(&mut self, tree: &Tree) -> Result<Typed, Fault> {
+    pub fn condition(&mut self, tree: &Tree) -> Result<Typed, Fault> {
         let typed = self.bind(tree)?;
         typed.check_condition()?;
         Ok(typed)
@@ -134,7 +155,15 @@ impl<'a> Binder<'a> {
 
     /// Binds what stands where people put a value.
     pub(super) fn value(&mut self, tree: &Tree) -> Result<Typed, Fault> {
-        if let Tree::Id(name) = tree { self.name(name.0, true) } else { self.bind(tree) }
+        not_geometry(self.outcome(tree)?)
+    }
+
+    /// A value or a geometry.
+    pub(super) fn outcome(&mut self, tree: &Tree) -> Result<Typed, Fault> {
+        match tree {
+            Tree::Id(name) if self.outside.is_none() => self.name(name.0, true),
+            _ => self.bind_any(tree),
+        }
     }
 
     fn bind_node(&mut self, tree: &Tree) -> Result<Typed, Fault> {
@@ -148,7 +177,7 @@ impl<'a> Binder<'a> {
                 let error = error!("invalid_expression", "SQL has no {name}.", name = *name);
                 Err(Fault::fixed_by(error, self.source.locate(name, false), format!("ST_{}(geometry)", &name[1..])))
             }
-            Tree::Parenthesized(inner) if inner.len() == 1 => self.bind(&inner[0]),
+            Tree::Parenthesized(inner) if inner.len() == 1 => self.bind_any(&inner[0]),
             Tree::Unary(operator, operand) => self.unary(*operator, operand),
             Tree::Binary(left, operator, right) => self.binary(left, *operator, right),
             Tree::IsNull(operand) => self.is(operand, &Tree::Literal(Literal::Null)),
@@ -162,6 +191,12 @@ impl<'a> Binder<'a> {
                 args.extend(escape.map(|escape| self.value(escape)).transpose()?);
                 args.swap(0, 1);
                 Ok(self.apply("like", args)?.negated_if(*not))
+            }
+            Tree::Like { lhs, not, op: op @ (LikeOperator::Regexp | LikeOperator::Glob), rhs, escape: None } => {
+                let mut args = vec![self.subject(lhs)?, self.value(rhs)?];
+                let is_glob = *op == LikeOperator::Glob;
+                args.swap(0, is_glob.into());
+                Ok(self.apply(if is_glob { "glob" } else { "regexp_like" }, args)?.negated_if(*not))
             }
             Tree::Case { base, when_then_pairs, else_expr } => {
                 let pairs: Vec<_> = when_then_pairs.iter().map(|(test, outcome)| (test, outcome)).collect();
@@ -217,6 +252,8 @@ impl<'a> Binder<'a> {
             Operator::Divide => "/",
             Operator::Modulus => "%",
             Operator::Concat => "||",
+            Operator::ArrowRight => "->",
+            Operator::ArrowRightShift => "json_extract",
             _ => return self.comparison(left, operator, right),
         };
         if let ("*", Tree::Binary(_, Operator::Divide, Tree::Literal(divisor)), Tree::Literal(factor)) =
@@ -270,9 +307,8 @@ impl<'a> Binder<'a> {
 
     fn is(&mut self, left: &Tree, right: &Tree) -> Result<Typed, Fault> {
         let mut sides = match left {
-            Tree::Id(name) if self.is_geometry(name.0) && self.layer.data.field(&unquote(name.0)).is_none() => {
-                vec![self.measure(Measure::Type)?, self.value(right)?]
-            }
+            _ if self.is_own_geometry(left) => vec![self.measure(Measure::Type)?, self.value(right)?],
+            _ if matches!(right, Tree::Literal(Literal::Null)) => vec![self.bind_any(left)?, self.value(right)?],
             _ => vec![self.bind(left)?, self.value(right)?],
         };
         self.unify(&mut sides.iter_mut().collect::<Vec<_>>())?;
@@ -329,21 +365,33 @@ impl<'a> Binder<'a> {
         let (mut tests, mut outcomes) = (Vec::new(), Vec::new());
         for (test, outcome) in pairs {
             tests.push(if base.is_some() { self.value(test)? } else { self.condition(test)? });
-            outcomes.push(self.value(outcome)?);
+            outcomes.push(self.outcome(outcome)?);
         }
-        outcomes.push(otherwise.map_or(Ok(Typed::constant(Value::Null)), |otherwise| self.value(otherwise))?);
+        outcomes.push(otherwise.map_or(Ok(Typed::constant(Value::Null)), |otherwise| self.outcome(otherwise))?);
         if let Some(base) = &mut base {
             self.unify(&mut tests.iter_mut().chain([base]).collect::<Vec<_>>())?;
         }
         let kind = self.unify_outcomes(&mut outcomes.iter_mut().collect::<Vec<_>>())?;
+        let is_geometry = outcomes.iter().any(|outcome| outcome.is_geometry);
         let op = Op::Case { of_base: base.is_some() };
         let (mut args, mut tests) = (Vec::from_iter(base), tests.into_iter());
         for outcome in outcomes {
             args.extend(tests.next());
             args.push(outcome);
         }
-        Ok(Typed::new(op, args, kind))
+        Ok(Typed { is_geometry, ..Typed::new(op, args, kind) })
     }
+}
+
+fn not_geometry(typed: Typed) -> Result<Typed, Fault> {
+    if typed.is_geometry {
+        let error = error!(
+            "invalid_expression",
+            "Use geometry in an ST_ function, such as ST_Area(geometry), or with IS NULL."
+        );
+        return Err(error.into());
+    }
+    Ok(typed)
 }
 
 /// What a comparison answers for less, equal and greater.
@@ -369,7 +417,7 @@ fn bare<'t, 'a>(tree: &'t Tree<'a>) -> &'t Tree<'a> {
 pub(super) fn unsupported() -> Fault {
     error!(
         "invalid_expression",
-        "An expression can hold this layer's fields, numbers, 'text', comparisons, AND, OR, NOT, + - * / %, ||, IN (...), BETWEEN, LIKE, IS NULL, CASE, CAST and functions, and nothing else."
+        "An expression can hold this layer's fields, numbers, 'text', comparisons, AND, OR, NOT, + - * / %, ||, IN (...), BETWEEN, LIKE, REGEXP, IS NULL, CASE, CAST and functions, and nothing else."
     )
     .into()
 }

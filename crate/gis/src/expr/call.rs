@@ -1,20 +1,17 @@
 //! Binding calls of functions, and casts.
 
 use super::bind::unsupported;
-use super::cell::Cell;
 use super::compare::Family;
 use super::functions::{FUNCTIONS, Gives};
 use super::geometry::MEASURES;
-use super::{Binder, Fault, Op, Typed, aggregate, time};
-use alidade_message::{Error, error, list};
-use alidade_project::FieldType;
+use super::library::{self, Extra};
+use super::{Binder, Fault, Op, Typed, aggregate, names_geometry, time};
+use alidade_message::{Error, error, list, msg};
+use alidade_project::{FieldType, Value};
 use sqlite3_parser::ast::{Distinctness, Expr as Tree, FunctionTail};
 
-/// Each argument of a list or an object is one level of the expression.
-const MOST_NESTED: usize = 40;
-
 /// What other dialects call our functions.
-const SYNONYMS: [(&str, &str); 22] = [
+const SYNONYMS: [(&str, &str); 31] = [
     ("ifnull", "coalesce"),
     ("if", "iif"),
     ("substring", "substr"),
@@ -27,17 +24,32 @@ const SYNONYMS: [(&str, &str); 22] = [
     ("mod", "%"),
     ("least", "min"),
     ("greatest", "max"),
-    ("json_build_array", "json_array"),
-    ("json_build_object", "json_object"),
-    ("st_minx", "ST_XMin"),
-    ("st_miny", "ST_YMin"),
-    ("st_maxx", "ST_XMax"),
-    ("st_maxy", "ST_YMax"),
     ("mean", "avg"),
     ("stdev", "stddev"),
     ("stddev_samp", "stddev"),
     ("string_agg", "group_concat"),
+    ("format", "printf"),
+    ("json_build_array", "json_array"),
+    ("json_build_object", "json_object"),
+    ("regexp_matches", "regexp_like"),
+    ("regexp_substr", "regexp_extract"),
+    ("strptime", "to_timestamp"),
+    ("datediff", "date_diff"),
+    ("string_to_array", "split"),
+    ("st_makepoint", "st_point"),
+    ("st_numpoints", "st_npoints"),
+    ("st_aswkt", "st_astext"),
+    ("st_minx", "st_xmin"),
+    ("st_miny", "st_ymin"),
+    ("st_maxx", "st_xmax"),
+    ("st_maxy", "st_ymax"),
 ];
+
+/// In small letters.
+pub fn our_name(written: &str) -> String {
+    let lower = written.to_ascii_lowercase();
+    SYNONYMS.iter().find(|(other, _)| *other == lower).map_or(lower, |(_, ours)| (*ours).into())
+}
 
 impl Binder<'_> {
     pub(super) fn call(
@@ -47,8 +59,7 @@ impl Binder<'_> {
         distinctness: Option<Distinctness>,
         tail: Option<&FunctionTail>,
     ) -> Result<Typed, Fault> {
-        let (span, lower) = (self.source.locate(written, true), written.to_ascii_lowercase());
-        let name = SYNONYMS.iter().find(|(other, _)| *other == lower).map_or(&*lower, |(_, ours)| ours);
+        let (span, name) = (self.source.locate(written, true), &*our_name(written));
         let is_scalar = matches!(name, "min" | "max") && args.len() > 1;
         let summary = aggregate::find(name).filter(|_| !is_scalar);
         let measure = MEASURES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
@@ -58,63 +69,50 @@ impl Binder<'_> {
             return Ok(Typed { span, ..self.aggregate(summary, args, distinct, filter)? });
         } else if distinctness.is_some() || tail.is_some() {
             return Err(unsupported());
-        } else if let Some((_, measure)) = measure {
-            return Ok(Typed { span: span.clone(), ..self.measure_call(*measure, written, args, span)? });
+        } else if let (Some((_, measure)), [Tree::Id(word)], None) = (measure, args, &self.outside)
+            && names_geometry(word.0)
+        {
+            return Ok(Typed { span: span.clone(), ..self.measure_call(*measure, written, span)? });
         }
         let typed = match (name, args) {
             ("iif", [test, outcome, otherwise]) => self.case(None, &[(test, outcome)], Some(otherwise))?,
             ("coalesce", [_, _, ..]) => {
-                let mut args = self.all(args)?;
+                let mut args = self.all(args, true)?;
                 let kind = self.unify_outcomes(&mut args.iter_mut().collect::<Vec<_>>())?;
-                Typed::new(Op::Coalesce, args, kind)
+                Typed { is_geometry: args.iter().any(|arg| arg.is_geometry), ..Typed::new(Op::Coalesce, args, kind) }
             }
-            ("json_array", _) => self.nested(args, false)?,
-            ("json_object", _) if args.len().is_multiple_of(2) => self.nested(args, true)?,
-            ("iif" | "coalesce" | "json_object", _) => return Err(wrong_count(name, args.len()).into()),
-            _ if FUNCTIONS.iter().all(|function| function.name != name) => return Err(unknown(written).into()),
+            ("iif" | "coalesce", _) => return Err(wrong_count(name, args.len()).into()),
+            _ if FUNCTIONS.iter().all(|function| function.name != name) && library::find(name).is_none() => {
+                return Err(unknown(written).into());
+            }
             _ => {
-                let args = self.all(args)?;
+                let args = self.all(args, name.starts_with("st_"))?;
                 self.apply(name, args)?
             }
         };
         Ok(Typed { span, ..typed })
     }
 
-    /// A list, or an object of keys and values by turns.
-    fn nested(&mut self, args: &[Tree], has_keys: bool) -> Result<Typed, Fault> {
-        if args.len() > MOST_NESTED {
-            return Err(wrong_count(if has_keys { "json_object" } else { "json_array" }, args.len()).into());
-        }
-        let empty = Op::Constant(Cell::Json(if has_keys { "{}" } else { "[]" }.into()));
-        let mut nested = Typed::new(empty, Vec::new(), Some(FieldType::Json));
-        for (at, arg) in self.all(args)?.into_iter().enumerate() {
-            nested = self.apply(if has_keys && at % 2 == 0 { "AS KEY" } else { "AS ITEM" }, vec![nested, arg])?;
-        }
-        Ok(nested)
-    }
-
-    fn all(&mut self, args: &[Tree]) -> Result<Vec<Typed>, Fault> {
-        let bind = |(at, arg)| if at == 0 { self.bind(arg) } else { self.value(arg) };
+    fn all(&mut self, args: &[Tree], takes_geometry: bool) -> Result<Vec<Typed>, Fault> {
+        let bind = |(at, arg)| match (at, takes_geometry) {
+            (0, false) => self.bind(arg),
+            (0, true) => self.bind_any(arg),
+            (_, false) => self.value(arg),
+            (_, true) => self.outcome(arg),
+        };
         args.iter().enumerate().map(bind).collect()
     }
 
     /// Checks the arguments against the function of this name, which exists.
-    pub(super) fn apply(&mut self, name: &str, mut args: Vec<Typed>) -> Result<Typed, Fault> {
+    pub fn apply(&mut self, name: &str, mut args: Vec<Typed>) -> Result<Typed, Fault> {
+        if let Some(extra) = library::find(name) {
+            return self.apply_extra(extra, args);
+        } else if name == "strftime" && args.len() == 2 && !time::is_plain_format(args[0].as_constant())? {
+            args.swap(0, 1);
+            return self.apply("to_char", args);
+        }
         let function = FUNCTIONS.iter().find(|function| function.name == name).ok_or_else(|| unknown(name))?;
-        let letters = function.takes.trim_end_matches('+').as_bytes();
-        let least = letters.iter().filter(|letter| letter.is_ascii_lowercase()).count();
-        if args.len() < least || (args.len() > letters.len() && !function.folds()) {
-            return Err(wrong_count(name, args.len()).into());
-        }
-        for (arg, letter) in args.iter_mut().zip(letters) {
-            let is_computed_text = arg.kind.map(Family::of) == Some(Family::Text) && arg.as_constant().is_none();
-            match letter.to_ascii_lowercase() {
-                b'n' => self.coerce(arg, Family::Number)?,
-                b'd' if !is_computed_text => self.coerce(arg, Family::Time)?,
-                letter @ (b'f' | b'm') => time::check_literal(letter == b'f', arg.as_constant())?,
-                _ => {}
-            }
-        }
+        self.check(name, function.takes, &mut args)?;
         let kind = match function.gives {
             Gives::Fixed(kind) => Some(kind),
             Gives::Number if args.iter().any(|arg| arg.kind == Some(FieldType::Float)) => Some(FieldType::Float),
@@ -124,9 +122,66 @@ impl Binder<'_> {
         Ok(Typed::new(Op::Call(function), args, kind))
     }
 
+    fn apply_extra(&mut self, extra: &'static Extra, mut args: Vec<Typed>) -> Result<Typed, Fault> {
+        self.check(extra.name, extra.takes, &mut args)?;
+        // Elsewhere that is how a planar measure is asked for.
+        let is_moved = |arg: &Typed| matches!(arg.node.op, Op::Extra(inner, _) if inner.name == "ST_Transform");
+        let is_measure = extra.takes.starts_with('g') && extra.takes.ends_with('C');
+        if is_measure && args.len() < extra.takes.len() && args.iter().any(is_moved) {
+            let error = error!(
+                "invalid_expression",
+                "{name} is in true metres whatever the CRS, so leave out ST_Transform. For a planar measure, give the CRS as a last argument, as in ST_Area(geometry, 'EPSG:27700').",
+                name = extra.name
+            );
+            return Err(error.into());
+        }
+        let memo = args.iter().all(|arg| arg.node.is_constant()).then(Default::default);
+        Ok(Typed { is_geometry: extra.gives.is_none(), ..Typed::new(Op::Extra(extra, memo), args, extra.gives) })
+    }
+
+    fn check(&self, name: &str, takes: &str, args: &mut [Typed]) -> Result<(), Fault> {
+        let letters = takes.trim_end_matches(['+', '*']).as_bytes();
+        let least = letters.iter().filter(|letter| letter.is_ascii_lowercase()).count();
+        if args.len() < least || (args.len() > letters.len() && letters.len() == takes.len()) {
+            return Err(wrong_count(name, args.len()).into());
+        }
+        for (at, arg) in args.iter_mut().enumerate() {
+            let letter = letters[at.min(letters.len() - 1)].to_ascii_lowercase();
+            let is_computed_text = arg.kind.map(Family::of) == Some(Family::Text) && arg.as_constant().is_none();
+            let needed = match letter {
+                b'g' if !arg.is_geometry && arg.as_constant() != Some(Value::Null) => {
+                    msg!("a geometry, such as geometry or ST_GeomFromText('POINT(2.35 48.85)')")
+                }
+                b'g' => continue,
+                b'c' if !matches!(arg.as_constant(), Some(Value::Text(_) | Value::Int(1..))) => {
+                    msg!("a CRS, such as 'EPSG:27700', or left out where it may be")
+                }
+                _ if arg.is_geometry => msg!("a value, and not a geometry"),
+                _ => {
+                    match letter {
+                        b'n' => self.coerce(arg, Family::Number)?,
+                        b'd' if !is_computed_text => self.coerce(arg, Family::Time)?,
+                        b'm' => time::check_modifier(arg.as_constant())?,
+                        _ => {}
+                    }
+                    continue;
+                }
+            };
+            let error = error!(
+                "invalid_expression",
+                "Argument {nth} of {name}() has to be {needed}.",
+                nth = at + 1,
+                name = name,
+                needed = needed
+            );
+            return Err(error.into());
+        }
+        Ok(())
+    }
+
     pub(super) fn cast(&mut self, operand: &Tree, to: &str) -> Result<Typed, Fault> {
         let (mut operand, lower) = (self.bind(operand)?, to.to_ascii_lowercase());
-        let targets: [(&[&str], &str); 7] = [
+        let targets: [(&[&str], &str); 8] = [
             (&["int"], "AS INTEGER"),
             (&["char", "text", "string"], "AS TEXT"),
             (&["real", "floa", "doub"], "AS REAL"),
@@ -134,11 +189,12 @@ impl Binder<'_> {
             (&["bool"], "AS BOOLEAN"),
             (&["timestamp", "datetime"], "datetime"),
             (&["date"], "date"),
+            (&["json"], "json"),
         ];
         let Some((_, name)) = targets.iter().find(|(parts, _)| parts.iter().any(|part| lower.contains(part))) else {
             let error = error!(
                 "invalid_expression",
-                "CAST takes INTEGER, REAL, NUMERIC, TEXT, BOOLEAN, DATE or TIMESTAMP, not {name}.",
+                "CAST takes INTEGER, REAL, NUMERIC, TEXT, BOOLEAN, DATE, TIMESTAMP or JSON, not {name}.",
                 name = to
             );
             return Err(error.into());
@@ -150,20 +206,27 @@ impl Binder<'_> {
     }
 }
 
-pub(super) fn wrong_count(name: &str, given: usize) -> Error {
+pub fn wrong_count(name: &str, given: usize) -> Error {
     let given = alidade_message::count(given, "argument", "arguments");
     error!("invalid_expression", "{name}() does not take {given}.", name = name, given = given)
 }
 
 fn unknown(name: &str) -> Error {
-    let ours = FUNCTIONS.iter().map(|function| function.name).filter(|name| name.starts_with(char::is_lowercase));
-    let all = ["coalesce", "iif", "json_array", "json_object"]
-        .into_iter()
-        .chain(ours)
-        .chain(MEASURES.iter().map(|(name, _)| *name));
+    let is_spatial = name.to_ascii_lowercase().starts_with("st_");
+    let ours = FUNCTIONS.iter().map(|function| function.name).chain(library::all().map(|extra| extra.name));
+    let is_alike = |own: &&str| if is_spatial { own.starts_with("ST_") } else { own.starts_with(char::is_lowercase) };
+    let all = ["coalesce", "iif"].into_iter().chain(ours).filter(is_alike);
+    if is_spatial {
+        return error!(
+            "invalid_expression",
+            "There is no function {name}. Those of geometry are: {functions}.",
+            name = name,
+            functions = list(all)
+        );
+    }
     error!(
         "invalid_expression",
-        "There is no function {name}. The functions are: {functions}. A query also has: {aggregates}.",
+        "There is no function {name}. The functions are: {functions}, and ST_Area and its like. A query also has: {aggregates}.",
         name = name,
         functions = list(all),
         aggregates = list(aggregate::names())

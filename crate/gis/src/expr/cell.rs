@@ -1,4 +1,5 @@
 use alidade_project::Value;
+use std::{any::Any, rc::Rc};
 
 /// A value while it is being computed.
 #[derive(Clone, PartialEq)]
@@ -6,8 +7,19 @@ pub enum Cell<'a> {
     Plain(Value<'a>),
     Text(String),
     Json(String),
+    Geometry(Opaque),
     /// A text that would have outgrown [`LONGEST_TEXT`]. It ends the evaluation.
     TooLong,
+}
+
+/// Hides a type from the core module, which would otherwise hold the code that drops it.
+#[derive(Clone)]
+pub struct Opaque(pub Rc<dyn Any>);
+
+impl PartialEq for Opaque {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 pub const NULL: Cell<'static> = Cell::Plain(Value::Null);
@@ -19,14 +31,21 @@ impl Cell<'_> {
         match self {
             Cell::Plain(value) => *value,
             Cell::Text(text) => Value::Text(text),
-            Cell::Json(json) => Value::Json(json),
+            Cell::Json(text) => Value::Json(text),
+            // Enough to tell it from null, which is all that binding allows.
+            Cell::Geometry(_) => Value::Boolean(true),
             Cell::TooLong => Value::Null,
         }
     }
 
+    pub fn owned(&self) -> Cell<'static> {
+        if let Cell::Geometry(geometry) = self { Cell::Geometry(geometry.clone()) } else { Cell::owning(self.value()) }
+    }
+
     pub fn owning(value: Value) -> Cell<'static> {
         Cell::Plain(match value {
-            Value::Text(text) | Value::Json(text) => return Cell::Text(text.into()),
+            Value::Text(text) => return Cell::Text(text.into()),
+            Value::Json(text) => return Cell::Json(text.into()),
             Value::Null => Value::Null,
             Value::Boolean(flag) => Value::Boolean(flag),
             Value::Int(number) => Value::Int(number),

@@ -102,7 +102,7 @@ impl Binder<'_> {
     }
 
     /// Brings values that are compared, or that share a column, to one family, and gives the type that holds them.
-    pub(super) fn unify(&self, operands: &mut [&mut Typed]) -> Result<Option<FieldType>, Fault> {
+    pub fn unify(&self, operands: &mut [&mut Typed]) -> Result<Option<FieldType>, Fault> {
         let has = |family| operands.iter().any(|operand| operand.kind.map(Family::of) == Some(family));
         let family = [Family::Time, Family::Number].into_iter().find(|&family| has(family)).unwrap_or(Family::Text);
         operands.iter_mut().try_for_each(|operand| self.coerce(operand, family))?;
@@ -116,8 +116,11 @@ impl Binder<'_> {
     }
 
     /// Like [`Binder::unify`] for the outcomes of a choice, where '01' beside 0 is more likely text than a number.
-    pub(super) fn unify_outcomes(&self, outcomes: &mut [&mut Typed]) -> Result<Option<FieldType>, Fault> {
+    pub fn unify_outcomes(&self, outcomes: &mut [&mut Typed]) -> Result<Option<FieldType>, Fault> {
         let has = |family| outcomes.iter().any(|outcome| outcome.kind.map(Family::of) == Some(family));
+        if outcomes.iter().any(|outcome| outcome.is_geometry) && outcomes.iter().any(|outcome| outcome.kind.is_some()) {
+            return Err(error!("invalid_expression", "The outcomes mix geometry with other values.").into());
+        }
         if has(Family::Text) && has(Family::Number) {
             let error = error!(
                 "invalid_expression",

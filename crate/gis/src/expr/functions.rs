@@ -2,8 +2,8 @@
 
 use super::cell::{Cell, NULL, boolean, float, int, real, truth};
 use super::compare::compare;
-use super::{json, number, text, time};
-use alidade_project::FieldType::{self, Boolean, Date, Float, Int64, Json, Text, Timestamp};
+use super::{number, text, time};
+use alidade_project::FieldType::{self, Boolean, Date, Float, Int64, Text, Timestamp};
 use alidade_project::Value;
 use std::cmp::Ordering;
 
@@ -11,7 +11,7 @@ type Apply = fn(&[Value]) -> Cell<'static>;
 
 pub struct Function {
     pub name: &'static str,
-    /// A letter an argument, in capitals if it is optional: `n`umber, `d`ate, date `f`ormat, date `m`odifier, `a`ny.
+    /// A letter an argument, in capitals if it is optional: `n`umber, `d`ate, date `m`odifier, `a`ny.
     /// After a `+`, further arguments are folded in one at a time.
     pub takes: &'static str,
     pub gives: Gives,
@@ -113,8 +113,6 @@ pub static FUNCTIONS: &[Function] = &[
     fixed("instr", "aa", Int64, text::instr),
     fixed("split_part", "aan", Text, text::split_part),
     fixed("concat", "aA+", Text, text::concat).reading_nulls(),
-    fixed("AS ITEM", "aa", Json, json::append).reading_nulls(),
-    fixed("AS KEY", "aa", Json, json::append_key).reading_nulls(),
     fixed("like", "aaA", Boolean, text::like),
     fixed("date", "dMM", Date, time::date),
     fixed("datetime", "dMM", Timestamp, time::datetime),
@@ -123,7 +121,7 @@ pub static FUNCTIONS: &[Function] = &[
     fixed("day", "d", Int64, |args| time::part(args[0], 2)),
     fixed("hour", "d", Int64, |args| time::part(args[0], 3)),
     fixed("minute", "d", Int64, |args| time::part(args[0], 4)),
-    fixed("strftime", "fd", Text, time::strftime),
+    fixed("strftime", "ad", Text, time::strftime),
     fixed("julianday", "d", Float, |args| time::seconds(args[0]).map_or(NULL, |at| float(at / 86_400.0 + 2_440_587.5))),
     fixed("unixepoch", "d", Int64, |args| time::seconds(args[0]).map_or(NULL, |at| int(at.floor() as i64))),
 ];

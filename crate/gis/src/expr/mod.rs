@@ -1,14 +1,14 @@
 //! SQL expressions over a layer's rows, in SQLite's dialect. `docs/expressions.md` lists where they depart from it.
 
-mod aggregate;
+pub(crate) mod aggregate;
 mod bind;
 mod call;
-mod cell;
+pub(crate) mod cell;
 mod compare;
 mod fault;
-mod functions;
+pub(crate) mod functions;
 mod geometry;
-mod json;
+pub(crate) mod library;
 mod names;
 mod node;
 mod number;
@@ -17,10 +17,13 @@ mod text;
 mod time;
 
 pub(crate) use aggregate::Aggregate;
-pub(crate) use bind::{Binder, Typed};
+pub(crate) use bind::{Binder, Outside, Typed};
+pub(crate) use call::{our_name, wrong_count};
 pub use fault::Fault;
+pub use library::{Remarks, begin_job, end_job};
+pub(crate) use names::names_geometry;
 pub use names::{nearest_name, quoted};
-pub(crate) use node::{Inputs, Node, Op, Rows};
+pub(crate) use node::{Inputs, Node, Op, Rows, push};
 pub(crate) use number::parse as parse_number;
 pub(crate) use syntax::{Source, unquote};
 pub(crate) use time::parse as parse_time;

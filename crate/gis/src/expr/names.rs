@@ -4,6 +4,7 @@ use super::syntax::unquote;
 use super::{Binder, Fault, Op, Source, Typed};
 use alidade_message::{error, msg};
 use alidade_project::{FieldType, Value};
+use sqlite3_parser::ast::Expr as Tree;
 
 /// A field's name as an expression has to spell it.
 pub fn quoted(name: &str) -> String {
@@ -53,18 +54,16 @@ impl Binder<'_> {
             }
             Err(error) => error,
         };
-        if lower == "rowid" {
+        if matches!(&*lower, "rowid" | "fid") {
             return Ok(Typed { span, ..Typed::new(Op::RowId, Vec::new(), Some(FieldType::Int64)) });
         }
         if name == word && matches!(&*lower, "true" | "false") {
             return Ok(Typed::constant(Value::Boolean(lower == "true")));
         }
-        if self.is_geometry(word) {
-            let error = error!(
-                "invalid_expression",
-                "Use geometry in an ST_ function, such as ST_Area(geometry), or with IS NULL."
-            );
-            return Err(error.into());
+        if names_geometry(word) {
+            self.check_has_geometry()?;
+            self.inputs.geometry = true;
+            return Ok(Typed { span, is_geometry: true, ..Typed::new(Op::Geometry, Vec::new(), None) });
         }
         let is_text = as_value && word.starts_with('"');
         Err(match nearest_name(&mut self.layer.data.fields.iter().map(|field| &field.name), &name) {
@@ -74,7 +73,13 @@ impl Binder<'_> {
         })
     }
 
-    pub(super) fn is_geometry(&self, word: &str) -> bool {
-        matches!(&*unquote(word).to_lowercase(), "geometry" | "geom" | "the_geom" | "$geometry")
+    /// Whether it is the layer's geometry, and not a field that goes by the same name.
+    pub(super) fn is_own_geometry(&self, tree: &Tree) -> bool {
+        let is_it = |word| names_geometry(word) && self.layer.data.field(&unquote(word)).is_none();
+        self.outside.is_none() && matches!(tree, Tree::Id(word) if is_it(word.0))
     }
+}
+
+pub fn names_geometry(word: &str) -> bool {
+    matches!(&*unquote(word).to_lowercase(), "geometry" | "geom" | "the_geom" | "$geometry")
 }

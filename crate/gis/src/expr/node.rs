@@ -4,10 +4,13 @@ use super::cell::{Cell, NULL, boolean, int, truth, whole};
 use super::compare::compare;
 use super::functions::Function;
 use super::geometry::Measure;
+use super::library::{Extra, Geometry, System};
 use super::{Typed, time};
-use alidade_message::{Result, bail, error};
-use alidade_project::{Column, FieldType, Select, Table, Value};
+use alidade_message::{Error, Result, error};
+use alidade_project::{Column, Crs, FieldType, Select, Shapes, Table, Value};
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 #[derive(Clone, PartialEq)]
 pub struct Node {
@@ -23,6 +26,10 @@ pub enum Op {
     Measure(usize),
     /// The feature's id.
     RowId,
+    /// The feature's geometry.
+    Geometry,
+    /// A place among the values that SQLite gives, in a query.
+    Given(usize),
     /// A place in [`Rows::aggregates`].
     Aggregate(usize),
     Not,
@@ -41,6 +48,24 @@ pub enum Op {
     },
     Coalesce,
     Call(&'static Function),
+    /// With a place for its value, if that is the same for every row.
+    Extra(&'static Extra, Option<Memo>),
+}
+
+#[derive(Clone, Default)]
+pub struct Memo(Rc<OnceCell<Cell<'static>>>);
+
+impl PartialEq for Memo {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Node {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.op, Op::Constant(_) | Op::Extra(_, Some(_)))
+            || matches!(self.op, Op::Call(_)) && self.args.iter().all(Node::is_constant)
+    }
 }
 
 /// What one or more expressions read.
@@ -48,6 +73,7 @@ pub enum Op {
 pub struct Inputs {
     fields: Vec<String>,
     measures: Vec<Measure>,
+    pub(super) geometry: bool,
 }
 
 pub(super) fn place_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
@@ -67,19 +93,23 @@ impl Inputs {
     }
 
     pub fn select(&self) -> Select<'_> {
-        Select { geometry: !self.measures.is_empty(), fields: Some(&self.fields) }
+        Select { geometry: self.geometry || !self.measures.is_empty(), fields: Some(&self.fields) }
     }
 }
 
 /// The columns that nodes refer to.
+#[derive(Default)]
 pub struct Rows<'a> {
     ids: &'a [u32],
+    geometry: Option<&'a (Shapes, Crs)>,
+    given: &'a [Cell<'a>],
     fields: Vec<&'a Column>,
     measures: Vec<Column>,
     /// After grouping, a row is a group: these have a value for each, and the other columns are read at `first_rows`.
     pub aggregates: Vec<Column>,
     pub first_rows: Option<Vec<usize>>,
-    too_long: std::cell::Cell<bool>,
+    /// It ends the evaluation.
+    fault: RefCell<Option<Error>>,
 }
 
 impl<'a> Rows<'a> {
@@ -93,10 +123,16 @@ impl<'a> Rows<'a> {
             ids: &table.ids,
             fields: inputs.fields.iter().map(column).collect::<Result<_>>()?,
             measures: inputs.measures.iter().map(|measure| measure.of(table)).collect::<Result<_>>()?,
-            aggregates: Vec::new(),
-            first_rows: None,
-            too_long: false.into(),
+            geometry: table.geometry.as_ref(),
+            ..Rows::default()
         })
+    }
+
+    /// The value of a node that reads nothing but `given`.
+    pub fn value_of(node: &Node, given: &[Cell]) -> Result<Cell<'static>> {
+        let rows = Rows { given, ..Rows::default() };
+        let cell = rows.cell(node, 0).owned();
+        rows.finish(cell)
     }
 
     pub fn matching(&self, condition: &Node, rows: std::ops::Range<usize>) -> Result<Vec<usize>> {
@@ -111,14 +147,19 @@ impl<'a> Rows<'a> {
     }
 
     fn is_finishing(&self) -> bool {
-        !self.too_long.get()
+        self.fault.borrow().is_none()
     }
 
     fn finish<T>(&self, result: T) -> Result<T> {
-        if self.too_long.get() {
-            bail!("invalid_expression", "The expression makes a text of more than 16 MB.");
-        }
-        Ok(result)
+        self.fault.take().map_or(Ok(result), Err)
+    }
+
+    /// Notes a failure, which then counts as null.
+    #[cold]
+    fn fail(&self, error: Option<Error>) -> Cell<'static> {
+        let too_long = || error!("invalid_expression", "The expression makes a text of more than 16 MB.");
+        self.fault.borrow_mut().get_or_insert_with(|| error.unwrap_or_else(too_long));
+        NULL
     }
 
     fn test(&self, node: &Node, row: usize) -> Option<bool> {
@@ -190,7 +231,27 @@ impl<'a> Rows<'a> {
                 self.cell(chosen.map_or(&args[args.len() - 1], |pair| &pair[1]), row)
             }
             Op::Call(function) => self.call(function, args, row),
+            Op::Geometry | Op::Given(_) | Op::Extra(..) => match self.in_engine(node, row) {
+                Ok(Cell::TooLong) => self.fail(None),
+                Ok(cell) => cell,
+                Err(error) => self.fail(Some(error)),
+            },
             _ => self.test(node, row).map_or(NULL, boolean),
+        }
+    }
+
+    fn in_engine<'s>(&'s self, node: &'s Node, row: usize) -> Result<Cell<'s>> {
+        alidade_message::require_engine!();
+        let apply = |extra: &Extra| extra.apply(&node.args.iter().map(|arg| self.cell(arg, row)).collect::<Vec<_>>());
+        match (&node.op, self.geometry) {
+            (Op::Given(at), _) => Ok(self.given[*at].clone()),
+            (Op::Extra(extra, None), _) => apply(extra),
+            (Op::Extra(extra, Some(Memo(memo))), _) => match memo.get() {
+                Some(cell) => Ok(cell.clone()),
+                None => apply(extra).map(|cell| memo.get_or_init(|| cell).clone()),
+            },
+            (_, Some((shapes, crs))) => Ok(Geometry::copy_of(shapes.get(self.table_row(row)), &System::of(crs)?)),
+            (_, None) => Err(error!("no_geometry", "The layer's geometry was not loaded.")),
         }
     }
 
@@ -199,11 +260,10 @@ impl<'a> Rows<'a> {
             if function.null_in_null_out && values.iter().any(|value| value.is_null()) {
                 return NULL;
             }
-            let result = (function.apply)(values);
-            if matches!(result, Cell::TooLong) {
-                self.too_long.set(true);
+            match (function.apply)(values) {
+                Cell::TooLong => self.fail(None),
+                result => result,
             }
-            result
         };
         let arg = |at: usize| self.cell(&args[at], row);
         match args.len() {
@@ -233,7 +293,7 @@ fn decide(decisive: bool, answers: impl Iterator<Item = Option<bool>>) -> Option
 }
 
 /// Appends a value of the column's family, which an overflow or a choice may have left narrower or wider than it.
-pub(super) fn push(column: &mut Column, value: Value) {
+pub fn push(column: &mut Column, value: Value) {
     match (column.kind(), value) {
         (FieldType::Int32 | FieldType::Int64, Value::Float(_)) => {
             *column = Column::from_values(FieldType::Float, column.iter().chain([value]));

@@ -111,26 +111,43 @@ impl Source {
         Some(self.tokens[at].1.start..self.tokens[last].1.end)
     }
 
-    /// The statement to give the parser. Two habits from other dialects are respelled, at the same length.
-    pub(super) fn statement(&self) -> Result<String, Fault> {
-        let (mut text, mut depth) = (self.text.clone(), 0);
+    /// Gives words that are not in the text a place in it, so that an error can quote them.
+    pub(super) fn append(&mut self, words: &str) -> Range<usize> {
+        self.text.push_str(words);
+        self.text.len() - words.len()..self.text.len()
+    }
+
+    /// The text with two habits from other dialects respelled, at the same length.
+    pub fn respelled(&self) -> String {
+        let mut text = self.text.clone();
         for (at, (kind, span)) in self.tokens.iter().enumerate() {
-            let (word, next) = (self.word(at).to_ascii_lowercase(), self.tokens.get(at + 1).map(|token| token.0));
+            let is_before_text = self.tokens.get(at + 1).is_some_and(|next| next.0 == TK_STRING);
+            match (kind, &*self.word(at).to_ascii_lowercase()) {
+                (TK_ID, "ilike") => text.replace_range(span.clone(), "LIKE "),
+                (TK_ID, "date" | "timestamp") if is_before_text => {
+                    text.replace_range(span.clone(), &" ".repeat(span.len()))
+                }
+                _ => {}
+            }
+        }
+        text
+    }
+
+    /// The statement to give the parser.
+    pub(super) fn statement(&self) -> Result<String, Fault> {
+        let (text, mut depth) = (self.respelled(), 0);
+        for (at, (kind, span)) in self.tokens.iter().enumerate() {
             depth += nesting(*kind);
-            match (kind, &*word) {
+            match kind {
                 _ if depth < 0 => return Err(unreadable(")").into()),
                 _ if depth > DEEPEST as i32 => return Err(too_deep().into()),
-                (TK_WHERE, _) if at == 0 => {
+                TK_WHERE if at == 0 => {
                     let error = error!("invalid_expression", "Give the condition without the word WHERE.");
                     return Err(Fault::fixed_by(error, Some(span.clone()), String::new()));
                 }
-                (TK_SELECT | TK_SEMI, _) => {
+                TK_SELECT | TK_SEMI => {
                     let error = error!("invalid_expression", "Give one expression, with no SELECT or semicolon.");
                     return Err(error.into());
-                }
-                (TK_ID, "ilike") => text.replace_range(span.clone(), "LIKE "),
-                (TK_ID, "date" | "timestamp") if next == Some(TK_STRING) => {
-                    text.replace_range(span.clone(), &" ".repeat(span.len()));
                 }
                 _ => {}
             }

@@ -147,13 +147,23 @@ pub fn strftime(args: &[Value]) -> Cell<'static> {
     formatted(&text::of(args[0]), args[1]).map_or(NULL, Cell::Text)
 }
 
-/// A format or a modifier that is not understood would make every row null.
-pub fn check_literal(is_format: bool, literal: Option<Value>) -> Result<()> {
-    let Some(text) = literal.map(text::of) else { return Ok(()) };
-    if is_format && formatted(&text, Value::Date(0)).is_none() {
-        bail!("invalid_expression", "strftime takes a format first, which may hold %Y %m %d %H %M %S %j %w %W and %s.");
+/// Whether [`strftime`] has all the codes of a format. The others are left to `to_char`.
+pub fn is_plain_format(literal: Option<Value>) -> Result<bool> {
+    let Some(text) = literal.map(text::of) else { return Ok(false) };
+    let is_known =
+        |rest: &str| rest.trim_start_matches('-').starts_with(|code| "YmdHMSjwWsyebBaAIpFTRuUVGfz".contains(code));
+    if !text.replace("%%", "").split('%').skip(1).all(is_known) {
+        bail!(
+            "invalid_expression",
+            "strftime takes a format first, which may hold %Y %y %m %b %B %d %e %a %A %H %I %p %M %S %f %z %F %T %j %w %u %W %V %G and %s."
+        );
     }
-    if !is_format && modified(0, &text).is_none() {
+    Ok(formatted(&text, Value::Date(0)).is_some())
+}
+
+/// One that is not understood would make every row null.
+pub fn check_modifier(literal: Option<Value>) -> Result<()> {
+    if literal.is_some_and(|literal| modified(0, &text::of(literal)).is_none()) {
         bail!("invalid_expression", "A date is moved by a text like '+7 days', '-1 month' or 'start of year'.");
     }
     Ok(())

@@ -186,6 +186,6 @@ pub(super) fn aggregates_in(node: &Node) -> bool {
 
 /// Whether it has one value in each group.
 pub(super) fn is_settled(node: &Node, keys: &[Typed]) -> bool {
-    let reads_rows = matches!(node.op, Op::Field(_) | Op::Measure(_) | Op::RowId);
+    let reads_rows = matches!(node.op, Op::Field(_) | Op::Measure(_) | Op::RowId | Op::Geometry);
     keys.iter().any(|key| key.node == *node) || (!reads_rows && node.args.iter().all(|arg| is_settled(arg, keys)))
 }

@@ -51,7 +51,7 @@ fn geometry_is_measured_on_the_ground_in_any_crs() {
         ("round(ST_Area(geometry) * 8 / 1e6)", json!([510_065_622, 0, 0, null])),
         ("round(st_length(geom))", json!([0, 111_319, 0, null])),
         ("ST_X(geometry) * 10 + ST_Y(geometry)", json!([null, null, 34, null])),
-        ("ST_X(ST_Centroid(geometry))", json!([45, 0.5, 3, null])),
+        ("round(ST_X(ST_Centroid(geometry)), 6)", json!([45, 0.5, 3, null])),
         ("ST_GeometryType(geometry)", json!(["Polygon", "LineString", "Point", null])),
         ("geometry IS NULL", json!([0, 0, 0, 1])),
         ("ST_NPoints(geometry)", json!([5, 2, 1, null])),

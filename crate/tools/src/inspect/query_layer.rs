@@ -1,13 +1,10 @@
-use super::rows::{self, MOST_ROWS};
+use super::rows::{self, MOST_ROWS, USUAL_ROWS};
 use crate::correcting::{self, with_suggestion};
 use crate::{Job, Report, Safety, Scope, Tool};
 use alidade_gis::query::Clauses;
 use alidade_message::{Message, Result, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The rows of a table that is not for the person, unless more are asked for.
-const USUAL_ROWS: usize = 100;
 
 pub struct QueryLayer;
 

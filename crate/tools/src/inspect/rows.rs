@@ -3,10 +3,12 @@
 use crate::{Job, Report, ResultTable};
 use alidade_gis::query::Clauses;
 use alidade_message::{Result, count, msg};
-use alidade_project::{Layer, Value};
+use alidade_project::{Column, Layer, Value};
 use serde_json::Value as Json;
 
 pub const MOST_ROWS: usize = 1000;
+/// The rows of a table that is not for the person, unless more are asked for.
+pub const USUAL_ROWS: usize = 100;
 /// A wide table gets fewer rows.
 const MOST_CELLS: usize = 30_000;
 const LONGEST_CELL: usize = 300;
@@ -33,15 +35,21 @@ pub fn cell_within(value: Value, longest: usize) -> Json {
 pub fn answer(job: &mut Job, layer: &Layer, mut clauses: Clauses, limit: usize, show: bool) -> Result<Report> {
     let query = clauses.plan(layer)?;
     let answer = query.run(&job.load(layer, query.select())?, limit.min(MOST_ROWS))?;
-    let rows = answer.rows.min((MOST_CELLS / answer.columns.len().max(1)).max(1));
-    let row = |row| answer.columns.iter().map(|(_, column)| cell(column.get(row))).collect();
-    let columns = answer.columns.iter().map(|(name, _)| name.clone()).collect();
-    let table = ResultTable { columns, rows: (0..rows).map(row).collect(), total_rows: answer.total_rows, show };
+    let report = report(&answer.columns, answer.rows, answer.total_rows, limit, show);
+    Ok(if clauses.filter.is_some() { report.fact("matching_features", answer.matched) } else { report })
+}
+
+/// `columns` have the first `rows` of `total_rows`, of which `wanted` were asked for.
+pub fn report(columns: &[(String, Column)], rows: usize, total_rows: usize, wanted: usize, show: bool) -> Report {
+    let rows = rows.min((MOST_CELLS / columns.len().max(1)).max(1));
+    let row = |row| columns.iter().map(|(_, column)| cell(column.get(row))).collect();
+    let names = columns.iter().map(|(name, _)| name.clone()).collect();
+    let table = ResultTable { columns: names, rows: (0..rows).map(row).collect(), total_rows, show };
     let mut report = Report { table: Some(table), ..Report::default() };
-    if rows < limit.min(answer.total_rows) {
+    if rows < wanted.min(total_rows) {
         let note =
             msg!("The table holds the first {rows}. For them all, make a layer.", rows = count(rows, "row", "rows"));
         report.receipt.notes.push(note);
     }
-    Ok(if clauses.filter.is_some() { report.fact("matching_features", answer.matched) } else { report })
+    report
 }

@@ -11,5 +11,6 @@ mod inspect;
 mod layers;
 mod processing;
 mod search_crs;
+mod sql;
 mod style;
 mod web;
