@@ -1,7 +1,7 @@
 //! Compares geometry with `geo`'s measures, not ours.
 
 use alidade_gis::geometry::Parts;
-use geo::{Distance, Euclidean, Length, Line, LineString, Point};
+use geo::{Area, BooleanOps, Coord, Distance, Euclidean, Length, Line, LineString, MultiPolygon, Point, Polygon};
 
 /// Whether two geometries are the same set of points, in as many polygons and rings.
 pub fn same_points(found: &Parts, expected: &Parts) -> bool {
@@ -16,6 +16,21 @@ pub fn same_points(found: &Parts, expected: &Parts) -> bool {
             farthest(a, b).max(farthest(b, a)) <= tolerance
                 && (length(a) - length(b)).abs() <= tolerance * a.len() as f64
         })
+}
+
+/// JTS's rule for buffers: they differ by under 0.1 % of the area, and the outline lies within 1 % of the distance.
+pub fn same_buffer(found: &Parts, expected: &Parts, distance: f64) -> bool {
+    let (a, b) = (polygons(found), polygons(expected));
+    a.0.is_empty() == b.0.is_empty()
+        && a.xor(&b).unsigned_area() <= 1e-3 * b.unsigned_area()
+        && farthest(&rings(found), &rings(expected)) <= (distance.abs() / 100.0).max(1e-8)
+}
+
+fn polygons(parts: &Parts) -> MultiPolygon {
+    let polygon = |rings: &Vec<Vec<Coord>>| {
+        Polygon::new(rings[0].clone().into(), rings[1..].iter().cloned().map(LineString).collect())
+    };
+    parts.polygons.iter().map(polygon).collect()
 }
 
 fn rings(parts: &Parts) -> Vec<Line> {

@@ -13,16 +13,21 @@ use std::path::Path;
 /// How many operations of each topic are run, and why the others are not.
 const COUNTS: &[(&str, usize)] = &[
     ("boundary", 12),
+    ("buffer", 46),
     ("centroid", 38),
     ("convex hull", 14),
+    ("densify", 14),
+    ("distance", 54),
     ("interior point", 24),
     ("left out: fixed precision", 185),
-    ("left out: not offered", 247),
+    ("left out: not offered", 109),
     ("overlay", 755),
+    ("polygonize", 6),
     ("predicates", 374),
+    ("simplify", 18),
     ("validity", 841),
 ];
-const AT_LEAST_99_PERCENT: [&str; 3] = ["overlay", "predicates", "validity"];
+const AT_LEAST_99_PERCENT: [&str; 4] = ["overlay", "predicates", "validity", "buffer"];
 
 #[test]
 fn the_suites_agree_but_for_the_listed_differences() {

@@ -1,8 +1,11 @@
 //! What each of the suites' operations is in our kernels.
 
-use super::compare::same_points;
+use super::compare::{same_buffer, same_points};
 use super::wkt::{self, Wkt};
+use alidade_gis::geometry::buffer::{Buffer, Corners, Ends};
+use alidade_gis::geometry::near::{Figure, Figures, Metric};
 use alidade_gis::geometry::{Parts, Prepared, centre, flaw, hull, sets, valid};
+use alidade_gis::geometry::{densify::densify, polygonize::polygonize, ruler::Ruler, simplify::simplify};
 use alidade_project::{GeometryKind, Shape, Shapes};
 
 pub struct Call<'a> {
@@ -57,8 +60,34 @@ pub fn replay(call: &Call) -> Verdict {
         "getcentroid" => ("centroid", point(centre::centroid(&Parts::of(call.shape(0))))),
         "getinteriorpoint" => ("interior point", point(centre::point_on_surface(&Parts::of(call.shape(0))))),
         "convexhull" => ("convex hull", call.geometry(hull::convex_hull(Parts::of(call.shape(0)), false))),
-        "buffer" | "buffermitredjoin" | "densify" | "distance" | "iswithindistance" | "polygonize" | "simplifytp"
-        | "equalsexact" | "equalsnorm" | "issimple" | "minclearance" | "minclearanceline" | "simplifydp" => {
+        "buffer" => ("buffer", call.buffer(Corners::Round)),
+        "buffermitredjoin" => ("buffer", call.buffer(Corners::Mitre)),
+        "densify" => {
+            ("densify", call.vertices(densify(Parts::of(call.shape(0)), call.number(), &Ruler::Flat).unwrap()))
+        }
+        "simplifytp" => {
+            let mut features = [call.repaired()];
+            simplify(&mut features, call.number(), &Ruler::Flat).unwrap();
+            let [simplified] = features;
+            ("simplify", call.vertices(simplified))
+        }
+        "polygonize" => {
+            let Parts { mut lines, polygons, .. } = Parts::of(call.shape(0));
+            lines.extend(hull::boundary(&polygons.into()).lines);
+            ("polygonize", call.geometry(polygonize(&lines).into()))
+        }
+        "distance" => {
+            let (found, expected) =
+                (call.between(|a, b| a.gap(b, f64::INFINITY)).flatten(), call.expected.parse::<f64>().unwrap());
+            (
+                "distance",
+                found.is_none_or(|found| (found - expected).abs() > 1e-9 * expected).then(|| format!("{found:?}")),
+            )
+        }
+        "iswithindistance" => {
+            ("distance", call.truth(call.between(|a, b| a.is_within(b, call.number())) == Some(true)))
+        }
+        "equalsexact" | "equalsnorm" | "issimple" | "minclearance" | "minclearanceline" | "simplifydp" => {
             ("left out: not offered", None)
         }
         other => panic!("the suites have a new operation, {other}"),
@@ -86,6 +115,29 @@ impl Call<'_> {
 
     fn expected_parts(&self) -> Parts {
         Parts::of(wkt::read(self.expected).shapes.get(0).unwrap())
+    }
+
+    fn number(&self) -> f64 {
+        self.argument.parse().unwrap()
+    }
+
+    /// `None` if either shape is empty.
+    fn between<T>(&self, measure: impl Fn(Figure, Figure) -> T) -> Option<T> {
+        let mut figures = Figures::new(Metric::Plane(1.0));
+        (0..2).for_each(|at| figures.push(&valid::repair(self.shape(at), false)));
+        Some(measure(figures.get(0)?, figures.get(1)?))
+    }
+
+    fn buffer(&self, corners: Corners) -> Option<String> {
+        let parts = valid::with_collapsed_outlines(self.repaired(), Some(self.shape(0)));
+        let found = Buffer::new(self.number(), 8).with_style(Ends::Round, corners).in_the_plane(parts).into();
+        (!same_buffer(&found, &self.expected_parts(), self.number())).then(|| shown(&found))
+    }
+
+    /// For operations whose point is the vertices, and not only the outline.
+    fn vertices(&self, found: Parts) -> Option<String> {
+        let has_as_many = found.vertices().count() == self.expected_parts().vertices().count();
+        if has_as_many { self.geometry(found) } else { Some(shown(&found)) }
     }
 
     fn truth(&self, found: bool) -> Option<String> {
