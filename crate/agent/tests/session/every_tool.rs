@@ -25,6 +25,8 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         ("number", "distance_m" | "cell_m") => return vec![50_000.into()],
         ("number" | "integer", _) => return vec![1.into(), 2.into()],
         ("array", _) => return guesses(name, &schema["items"]).into_iter().map(|item| json!([item])).collect(),
+        // Every type and format for every field would be thousands of calls.
+        ("object", "fields") => return calls_for(schema).into_iter().step_by(3).collect(),
         ("object", _) => return calls_for(schema),
         (_, "layer" | "layers" | "points" | "overlay" | "target" | "source" | "old") => &["wells", "zones"],
         (_, "where" | "having") => &["depth > 100000", "people > 100000", "name > 5", "CAST(name AS INTEGER) IS NULL"],
@@ -164,7 +166,8 @@ fn sabotaged(outcome: &Outcome, before: &Project, after: &Project) -> Vec<(Outco
         for damage in damages {
             let mut project = after.clone();
             damage(&mut Rc::make_mut(project.layers.iter_mut().find(|layer| layer.id == *id).unwrap()).data);
-            cases.push((outcome.clone(), project));
+            // A plain table has no geometry to lose.
+            cases.extend((project != *after).then(|| (outcome.clone(), project)));
         }
     }
     if !outcome.files.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::algorithms::surface::{Ground, Reader};
 use crate::algorithms::{Inputs, Run, run::features};
-use crate::crs::{Transform, caveat};
+use crate::crs::{Transform, caveat, metres_per_unit};
 use crate::geometry::near::{Figure, Figures, Metric};
 use crate::geometry::{Bounds, Parts, valid::make_valid};
 use alidade_message::{Message, Result, bail, msg};
@@ -43,8 +43,15 @@ impl Space {
             systems.into_iter().filter_map(caveat).for_each(|caveat| run.warn(caveat));
         }
         let Some(crs) = &plane else { return Ok(Space { plane, metric: Metric::Ground }) };
-        let metric = Metric::Plane(metres_per_unit(crs)?);
-        run.note(msg!("Distances are metres in the plane of {crs}.", crs = &crs.id));
+        if crs.is_geographic() {
+            bail!(
+                "invalid_arguments",
+                "\"planar_crs\" must be a projected system, and {crs} is in degrees. Leave it out to measure on the ground.",
+                crs = &crs.id
+            );
+        }
+        let metric = Metric::Plane(metres_per_unit(crs));
+        run.note(msg!("Measures are on the plane of {crs}, not on the ground.", crs = &crs.id));
         Ok(Space { plane, metric })
     }
 
@@ -101,25 +108,6 @@ pub fn warn_of_empty(ids: &[u32], param: &str, run: &mut Run) {
         let layer = run.layer(param);
         run.warn(msg!("In \"{layer}\", there is no geometry to go by in {rows}.", layer = &layer.name, rows = rows));
     }
-}
-
-fn metres_per_unit(crs: &Crs) -> Result<f64> {
-    if crs.is_geographic() {
-        bail!(
-            "invalid_arguments",
-            "\"planar_crs\" must be a projected system, and {crs} is in degrees.",
-            crs = &crs.id
-        );
-    }
-    let word = |key: &str| crs.proj.split_whitespace().find_map(|word| word.strip_prefix(key));
-    Ok(word("+to_meter=").and_then(|factor| factor.parse().ok()).unwrap_or(match word("+units=") {
-        Some("ft") => 0.3048,
-        Some("us-ft") => 1200.0 / 3937.0,
-        Some("yd") => 0.9144,
-        Some("link") => 0.201168,
-        Some("km") => 1000.0,
-        _ => 1.0,
-    }))
 }
 
 /// Whether `layer` and `target` are the same layer, so that a feature is not to be matched with itself.
