@@ -55,7 +55,7 @@ def esri_name(table, code, written=None):
     return next((name for name in names if written and len(names) > 1 and f'"{name}"' in written()), names[0])
 
 
-def helmert(pipeline):
+def helmert(pipeline, meridian):
     """A pipeline as seven position-vector parameters, or None if it is not made of such steps."""
     total = [0.0] * 7
     for step in pipeline.split(" step "):
@@ -72,6 +72,9 @@ def helmert(pipeline):
             z += pz - scale * (-ay * px + ax * py + pz)
             sign = -1 if "inv" in words else 1
             total = [so_far + sign * more for so_far, more in zip(total, (x, y, z, rx, ry, rz, s))]
+        elif words["proj"] == "longlat" and words.get("pm", "").lstrip("-")[:1].isdigit():
+            # Where it is not the datum's own meridian, the rest is a turn about the axis.
+            total[5] += (float(words["pm"]) - meridian) * 3600
         elif words["proj"] not in ("pipeline", "axisswap", "unitconvert", "push", "pop", "cart", "noop", "longlat"):
             return None
     return total
@@ -86,14 +89,14 @@ def holds(outer, inner):
 
 
 def shifts(crs, target=4326):
-    """The shifts in the order in which PROJ prefers them at a place, then the one for all other places."""
+    """The shifts in the order in which PROJ prefers them at a place, then its main one."""
     try:
         group = TransformerGroup(crs, target)
     except (pyproj.exceptions.ProjError, IndexError):
         return "", ""
-    found = []
+    found, meridian = [], math.degrees(crs.prime_meridian.longitude * crs.prime_meridian.unit_conversion_factor)
     for shift in group.transformers:
-        values = "allpark" not in shift.description and shift.area_of_use and helmert(shift.definition)
+        values = "allpark" not in shift.description and shift.area_of_use and helmert(shift.definition, meridian)
         if values:
             west, south, east, north = box = shift.area_of_use.bounds
             size = ((east - west) % 360 or 360) * (math.sin(math.radians(north)) - math.sin(math.radians(south)))

@@ -39,7 +39,7 @@ def metres_apart(crs, ours, theirs):
 
 
 def moved(crs, points):
-    """Outside the area of every shift PROJ would shift nothing, where we take the datum's main one."""
+    """Outside the area of every shift PROJ would shift nothing, where we take the nearest."""
     try:
         transformer = Transformer.from_crs(4326, crs, always_xy=True, allow_ballpark=False)
     except ProjError:

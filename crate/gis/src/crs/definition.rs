@@ -355,11 +355,10 @@ impl Definition {
         let datum = &self.datum;
         if let Some(shift) = datum.own_shift {
             _ = write!(proj, " +towgs84={}", joined(&shift));
-        } else if let Some((elsewhere, regions)) = datum.regions.split_last().filter(|_| datum.label.key != WGS84_DATUM)
-        {
-            _ = write!(proj, " +towgs84={}", joined(&elsewhere.shift));
-            if !regions.is_empty() {
-                _ = write!(proj, " +regions={}", regions.iter().map(Region::text).collect::<Vec<_>>().join(";"));
+        } else if let Some(main) = datum.regions.last().filter(|_| datum.label.key != WGS84_DATUM) {
+            _ = write!(proj, " +towgs84={}", joined(&main.shift));
+            if datum.regions.len() > 1 {
+                _ = write!(proj, " +regions={}", datum.regions.iter().map(Region::text).collect::<Vec<_>>().join(";"));
             }
             if let Some([best, worst]) = Region::accuracy(&datum.regions, self.area) {
                 _ = write!(proj, " +accuracy={best},{worst}");

@@ -97,14 +97,15 @@ impl Ellipsoid {
 pub struct Shift {
     ellipsoid: Ellipsoid,
     regions: Vec<Region>,
-    elsewhere: [f64; 7],
+    /// For a datum without regions.
+    everywhere: [f64; 7],
 }
 
 impl Shift {
     /// `None` if the definition has no shift.
     pub fn new(proj: &str, ellipsoid: Ellipsoid) -> Option<Shift> {
-        let elsewhere = seven(&numbers(parameter(proj, "towgs84")?)?)?;
-        Some(Shift { ellipsoid, regions: Region::list(parameter(proj, "regions").unwrap_or_default()), elsewhere })
+        let everywhere = seven(&numbers(parameter(proj, "towgs84")?)?)?;
+        Some(Shift { ellipsoid, regions: Region::list(parameter(proj, "regions").unwrap_or_default()), everywhere })
     }
 
     pub fn onto_wgs84(&self, at: Coord) -> Coord {
@@ -136,6 +137,9 @@ impl Shift {
     }
 
     fn parameters_at(&self, at: Coord) -> [f64; 7] {
+        if self.regions.is_empty() {
+            return self.everywhere;
+        }
         let (mut blend, mut left) = ([0.0; 7], 1.0);
         let mut add = |shift: &[f64; 7], weight: f64| (0..7).for_each(|index| blend[index] += shift[index] * weight);
         for region in &self.regions {
@@ -145,10 +149,13 @@ impl Shift {
                 left -= weight;
             }
             if left == 0.0 {
-                break;
+                return blend;
             }
         }
-        add(&self.elsewhere, left);
+        // Outside them all, the nearest counts most.
+        let pull = |region: &Region| degrees_outside(region.bounds, at).max(1e-9).powi(-4);
+        let total: f64 = self.regions.iter().map(pull).sum();
+        self.regions.iter().for_each(|region| add(&region.shift, left * pull(region) / total));
         blend
     }
 }

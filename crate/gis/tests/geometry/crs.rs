@@ -58,6 +58,7 @@ fn transforms_agree_with_proj() {
         (23030, (-2.0, 57.0), (560_847.354, 6_318_053.160), 0.01),
         (5514, (14.4, 50.1), (-744_125.863, -1_041_424.275), 0.02),
         (2065, (14.4, 50.1), (1_041_424.275, 744_125.863), 0.02),
+        (4805, (18.31, 46.57), (35.97809263, 46.57024728), 2e-7),
         (31370, (4.35, 50.85), (148_679.447, 171_066.810), 0.01),
         (27200, (174.76, -36.85), (2_667_348.022, 6_482_020.316), 0.01),
         (6247, (-74.08, 4.6), (99_727.065, 100_417.445), 0.001),
@@ -88,6 +89,13 @@ fn lost_accuracy_is_said() {
     assert!(said(4008).contains("hundreds of metres"));
     assert!(said(7415).contains("Heights are in NAP height") && epsg(7415).id == "EPSG:28992");
     assert_eq!([4326, 3857, 32633, 2154, 7844, 2263, 28992].map(said), [""; 7]);
+}
+
+#[test]
+fn just_outside_every_region_the_nearest_shift_is_taken() {
+    // North of the far Aleutians. From pyproj, which takes their shift for this zone; the main one is 60 m off.
+    let at = Transform::new(&Crs::wgs84(), &epsg(3371)).unwrap().point((177.9, 54.05).into()).unwrap();
+    assert!((at.x - 559_126.9).hypot(at.y - 5_989_414.7) < 1.0, "{at:?}");
 }
 
 #[test]
