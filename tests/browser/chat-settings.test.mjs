@@ -116,6 +116,7 @@ test("each setting reaches the agent", async (t) => {
   await field(page, "Step limit").fill("1");
   await field(page, "Token budget").fill("9000");
   await field(page, "SearXNG address").fill("https://example.org/search");
+  await field(page, "Photon address").fill("https://example.org/photon");
   await field(page, "Let the agent read web pages").uncheck();
   await save(chat);
   const { model, ...others } = await page.evaluate(() => window.project[Symbol.for("alidade.session")].settings);
@@ -127,6 +128,8 @@ test("each setting reaches the agent", async (t) => {
     webSearch: true,
     webFetch: false,
     searxngUrl: "https://example.org/search",
+    overpassUrl: null,
+    photonUrl: "https://example.org/photon",
   });
   await send("Show the wells");
   await sees("limit of 1 step");

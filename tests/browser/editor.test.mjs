@@ -190,7 +190,8 @@ test("layers are renamed, reordered, exported and removed, and all of it can be 
   await page.getByTitle("<b>deep</b>", { exact: true }).dragTo(page.getByTitle("plots", { exact: true }));
   await listed(page, ["<b>deep</b>", "plots"]);
 
-  const exported = await downloaded(page, () => choose(page, "Actions for plots", "Export as GeoJSON"));
+  await choose(page, "Actions for plots", "Export…");
+  const exported = await downloaded(page, () => button(page, "Export").click());
   assert.equal(exported.name, "plots.geojson");
   assert.deepEqual(JSON.parse(exported.buffer).features, JSON.parse(plots).features);
 
@@ -210,7 +211,7 @@ test("layers are renamed, reordered, exported and removed, and all of it can be 
   await listed(page, ["<b>deep</b>", "plots"]);
 });
 
-test("an unclear file gets a question, and a broken one its cause", async (t) => {
+test("a broken file gets its cause", async (t) => {
   const page = await open(t);
   await button(page, "Choose files").waitFor();
   await dropFiles(page, { "broken.geojson": '{"type": "FeatureCollection",\n"features": [' });
@@ -218,23 +219,6 @@ test("an unclear file gets a question, and a broken one its cause", async (t) =>
     .getByRole("alert")
     .getByText(/broken\.geojson/)
     .waitFor();
-
-  await dropFiles(page, { "grid.csv": "name,x,y\na,1113194.9079,0\n" });
-  await page.getByLabel("Coordinate system", { exact: false }).and(page.locator("input")).fill("EPSG:0");
-  await page.keyboard.press("Enter");
-  await page.getByRole("dialog").getByText("EPSG:0").waitFor();
-  await page.getByRole("dialog").locator("input").fill("EPSG:3857");
-  await page.keyboard.press("Enter");
-  await listed(page, ["grid"]);
-
-  await dropFiles(page, { "tokyo.csv": "name,lon,lat\na,35.7,139.7\n" });
-  await button(page, "Swap them").click();
-  await listed(page, ["tokyo", "grid"]);
-  const places = (await layers(page)).map(({ bbox }) => bbox.slice(0, 2).map((degrees) => degrees.toFixed(4)));
-  assert.deepEqual(places, [
-    ["10.0000", "0.0000"],
-    ["139.7000", "35.7000"],
-  ]);
 });
 
 test("a draft is grey until it is applied, and the model sees it in colour without moving the map", async (t) => {

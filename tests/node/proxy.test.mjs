@@ -215,3 +215,13 @@ test("TLS checks the name, though the address is pinned", async (t) => {
   }
   assert.equal(requests.length, 1);
 });
+
+test("a file comes as plain bytes, whatever its site calls it", async (t) => {
+  const bytes = Buffer.from([60, 0, 255]);
+  const site = (_, response) => response.setHeader("content-type", "text/html").end(bytes);
+  const origin = `http://127.0.0.1:${(await setUp(t, { site })).port}`;
+  const body = JSON.stringify({ url: "http://site.example/", file: true });
+  const response = await fetch(`${origin}/alidade-web-proxy`, { method: "POST", headers: { origin }, body });
+  assert.equal(response.headers.get("content-type"), "application/octet-stream");
+  assert.deepEqual(Buffer.from(await response.arrayBuffer()), bytes);
+});

@@ -17,15 +17,15 @@ export function agentOf(session: Session, importFiles: Project["importFiles"]): 
 
   return {
     async send(text, options) {
-      const files = options?.files ?? [];
+      const { files = [], layers = [] } = options ?? {};
       // With nothing to wait for, it is sent in the order of the calls: before a `stop()` on the next line.
-      if (files.length === 0) return send(text, options, { attached: [], images: [] });
+      if (files.length === 0) return send(text, options, { attached: layers, images: [] });
       const images = await Promise.all(files.filter(isPicture).map(toImage));
       // With values off a picture is refused, and then nothing may have been imported.
       const isRefused = images.length > 0 && session.settings.sendValues === false;
       const data = isRefused ? [] : files.filter((file) => !isPicture(file));
       const attached = data.length > 0 ? (await importFiles(data)).layers.map((layer) => layer.name) : [];
-      return send(text, options, { attached, images });
+      return send(text, options, { attached: [...layers, ...attached], images });
     },
     apply: (options) => run({ apply: { confirm: options?.confirm ?? [], only: options?.only ?? null } }),
     discard: () => run("discard"),

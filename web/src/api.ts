@@ -24,10 +24,14 @@ export interface AgentSettings {
   language?: string;
   /** Offer `search_web`. Default true. */
   webSearch?: boolean;
-  /** Offer `fetch_page`. Default true. */
+  /** Offer `fetch_page` and `import_url`. Default true. */
   webFetch?: boolean;
   /** A SearXNG server for `search_web`. */
   searxngUrl?: string;
+  /** The Overpass server for OpenStreetMap features. Default "https://overpass-api.de/api/interpreter". */
+  overpassUrl?: string;
+  /** The Photon server for geocoding. Default "https://photon.komoot.io". */
+  photonUrl?: string;
 }
 
 export interface OpenOptions extends AgentSettings {
@@ -108,6 +112,8 @@ export interface SendOptions {
   mode?: "ask" | "auto" | "plan";
   /** Pictures are shown to the model; other files are imported first. */
   files?: File[];
+  /** The names of layers that the message is about, as if their files were attached. */
+  layers?: string[];
   /** What the host page wants the model to know. It rides in the message, never in the system prompt. */
   context?: string;
 }

@@ -17,6 +17,7 @@ export interface Session {
   readonly streaming: { readonly text: string; readonly reasoning: string };
   /** As last given to `configure`. */
   readonly settings: Partial<Settings>;
+  readonly tiles: Tiles;
 
   /** `listener` is called after any of the above has changed. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
@@ -28,6 +29,13 @@ export interface Session {
   view(request: ViewRequest, signal?: AbortSignal): Promise<Uint8Array>;
   /** Offers a map for `render_map`; tell the session what it shows with `look`. Returns the way to detach it. */
   attachMap(map: AttachedMap): () => void;
+}
+
+export interface Tiles {
+  /** The addresses of the backgrounds that the person has agreed to. It is no part of the project. */
+  readonly allowed: Set<string>;
+  /** Through the host's `fetch`, with no credentials and no redirect. */
+  get(url: string, signal?: AbortSignal, headers?: Record<string, string>): Promise<Response>;
 }
 
 export interface RequestOptions {

@@ -4,6 +4,7 @@ import type { Event, Need } from "../generated/protocol.ts";
 import type { AlidadeError } from "./api.ts";
 import type { AttachedMap } from "./contract.ts";
 import { crash, fromThrown, refusal } from "./errors.ts";
+import type { Network } from "./net/network.ts";
 import { base64 } from "./pictures.ts";
 import { loadEngine } from "./platform.ts";
 import type { Store } from "./store.ts";
@@ -25,7 +26,7 @@ export interface Surroundings {
   files: Map<string, Blob>;
   attachments(request: number): Blob[];
   map(): AttachedMap | undefined;
-  serve(need: Need, signal: AbortSignal): Promise<Uint8Array>;
+  network: Network;
   onEvent(event: Event): void;
   onTrap(error: AlidadeError): void;
 }
@@ -144,10 +145,12 @@ export class Instance {
   async #runJob(ticket: number, job: string, attachments: Blob[], network: boolean): Promise<void> {
     const { threads, store, files } = this.#around;
     const signal = this.#open(ticket);
+    const progress = (fraction: number) => this.#enter((host) => host.jobProgress(ticket, fraction));
     const supplier = {
       chunks: (hashes: string[]) => this.chunks(hashes),
-      progress: (fraction: number) => this.#enter((host) => host.jobProgress(ticket, fraction)),
-      serve: network ? (need: Need) => this.#around.serve(need, signal) : undefined,
+      progress,
+      serve: (need: Need) =>
+        network ? this.#around.network.serve(need, signal, progress) : this.#around.network.recall(need),
     };
     try {
       const made = await threads.job(job, attachments, supplier, signal);

@@ -1,7 +1,8 @@
 // `alidade/proxy`: reads public pages for the app's own page, which most sites would refuse. For Node only.
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { asFile } from "./net/file.ts";
 import { guardFor } from "./net/guard.ts";
-import { readPage } from "./net/page.ts";
+import { asPage, follow } from "./net/page.ts";
 import { type Network, pinnedTransport } from "./net/pinned.ts";
 
 export interface WebProxyOptions {
@@ -44,12 +45,14 @@ function isOwn({ headers, socket }: IncomingMessage, origin: URL | undefined): b
 async function serve(request: IncomingMessage, response: ServerResponse, network: Network | undefined): Promise<void> {
   const gone = new AbortController();
   response.on("close", () => gone.abort());
-  const { url, modelUrl } = Object(await readJson(request).catch(() => null)) as Record<string, unknown>;
+  const { url, modelUrl, file } = Object(await readJson(request).catch(() => null)) as Record<string, unknown>;
   if (typeof url !== "string" || (modelUrl !== undefined && typeof modelUrl !== "string")) {
     return send(response, 400, "Send JSON with a url.");
   }
   const guard = await guardFor(modelUrl);
-  send(response, 200, await readPage(url, pinnedTransport(guard, modelUrl, network), guard, gone.signal));
+  const transport = pinnedTransport(guard, modelUrl, network);
+  const answer = await follow<object>(url, transport, guard, file === true ? asFile : asPage, gone.signal);
+  send(response, 200, answer);
 }
 
 async function readJson(request: IncomingMessage & { body?: unknown }): Promise<unknown> {
@@ -63,12 +66,13 @@ async function readJson(request: IncomingMessage & { body?: unknown }): Promise<
   return JSON.parse(text);
 }
 
-/** Always JSON, so that no page from elsewhere is ever rendered under the app's origin. */
+/** Always JSON or plain bytes, so that no page from elsewhere is ever rendered under the app's origin. */
 function send(response: ServerResponse, status: number, body: object | string): void {
   const headers = {
-    "content-type": "application/json",
+    "content-type": body instanceof Uint8Array ? "application/octet-stream" : "application/json",
     "cache-control": "no-store",
     "x-content-type-options": "nosniff",
   };
-  response.writeHead(status, headers).end(JSON.stringify(typeof body === "string" ? { error: body } : body));
+  response.writeHead(status, headers);
+  response.end(body instanceof Uint8Array ? body : JSON.stringify(typeof body === "string" ? { error: body } : body));
 }

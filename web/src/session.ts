@@ -1,10 +1,10 @@
 import type { Answer, Command, Event, Item, OutputFile, Settings, State, ViewRequest } from "../generated/protocol.ts";
 import type { AlidadeError, OpenOptions } from "./api.ts";
-import type { AttachedMap, RequestOptions, Session } from "./contract.ts";
+import type { AttachedMap, RequestOptions, Session, Tiles } from "./contract.ts";
 import { fromFailure, refusal } from "./errors.ts";
 import { Instance, type Surroundings } from "./instance.ts";
 import { lockProject } from "./lock.ts";
-import { type HttpNeed, httpService } from "./net/http.ts";
+import { Network } from "./net/network.ts";
 import { loadModule } from "./platform.ts";
 import { Store } from "./store.ts";
 import { Threads } from "./threads/pool.ts";
@@ -18,6 +18,8 @@ const SETTINGS = [
   "webSearch",
   "webFetch",
   "searxngUrl",
+  "overpassUrl",
+  "photonUrl",
 ] as const;
 const NOTHING_STREAMED = { text: "", reasoning: "" };
 
@@ -39,6 +41,7 @@ export class LiveSession implements Session {
   readonly #listeners = new Set<() => void>();
   readonly #maps: AttachedMap[] = [];
   readonly #files = new Map<string, Blob>();
+  #network!: Network;
   #around!: Surroundings;
   #instance!: Promise<Instance>;
   #lastRequest = 0;
@@ -68,6 +71,7 @@ export class LiveSession implements Session {
       const release = await lockProject(name, options.takeOver ?? false, () => void this.#shutDown(lost));
       this.#closing.signal.addEventListener("abort", release);
     }
+    this.#network = new Network(options);
     this.#around = {
       module,
       name,
@@ -77,12 +81,16 @@ export class LiveSession implements Session {
       files: this.#files,
       attachments: (request) => this.#waiting.get(request)?.attachments ?? [],
       map: () => this.#maps.at(-1),
-      serve: (need, signal) => httpService(need.request as HttpNeed, options, signal),
+      network: this.#network,
       onEvent: (event) => this.#receive(event),
       onTrap: (error) => this.#recover(error),
     };
     this.#instance = Instance.start(this.#around);
     await this.#instance;
+  }
+
+  get tiles(): Tiles {
+    return this.#network.tiles;
   }
 
   subscribe(listener: () => void): () => void {

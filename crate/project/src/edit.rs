@@ -1,4 +1,4 @@
-use crate::{Layer, LayerData, LayerId, Project, Style};
+use crate::{Background, Layer, LayerData, LayerId, Project, Style};
 use alidade_message::{Result, bail, error};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -19,6 +19,7 @@ pub enum Edit {
     /// To a place in the drawing order, 0 being the bottom.
     MoveLayer(LayerId, usize),
     SetTitle(String),
+    SetBackground(Option<Box<Background>>),
 }
 
 impl Edit {
@@ -32,7 +33,7 @@ impl Edit {
             | Edit::SetCredits(id, _)
             | Edit::RenameLayer(id, _)
             | Edit::MoveLayer(id, _) => Some(id),
-            Edit::SetTitle(_) => None,
+            Edit::SetTitle(_) | Edit::SetBackground(_) => None,
         }
     }
 
@@ -50,6 +51,7 @@ impl Edit {
         let layer = self.layer().and_then(|id| project.layer(id));
         match (self, layer) {
             (Edit::SetTitle(title), _) => project.title == *title,
+            (Edit::SetBackground(background), _) => project.background == *background,
             (Edit::RemoveLayer(_), layer) => layer.is_none(),
             (_, None) => false,
             (Edit::AddLayer(added), Some(layer)) => added == layer,
@@ -102,6 +104,7 @@ impl Project {
                 self.layers.insert((*to).min(self.layers.len()), layer);
             }
             Edit::SetTitle(title) => self.title = title.clone(),
+            Edit::SetBackground(background) => self.background = background.clone(),
         }
         Ok(())
     }
@@ -116,6 +119,9 @@ impl Project {
             Edit::MoveLayer(..) => false,
             _ => !edit.holds_in(self) && edit.layer().is_none_or(|id| self.layer(id).is_some()),
         });
+        if let Some(Edit::SetBackground(_)) = overtaken {
+            bail!("conflict", "The background was changed again afterwards. Undo that change first.");
+        }
         if let Some(edit) = overtaken {
             let name = edit.layer().and_then(|id| self.layer(id)).map_or(&self.title, |layer| &layer.name);
             bail!("conflict", "\"{name}\" was changed again afterwards. Undo that change first.", name = name);
@@ -154,6 +160,7 @@ impl Project {
             }
         }
         edits.extend((self.title != other.title).then(|| Edit::SetTitle(other.title.clone())));
+        edits.extend((self.background != other.background).then(|| Edit::SetBackground(other.background.clone())));
         edits
     }
 

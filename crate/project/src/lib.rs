@@ -4,6 +4,7 @@
 //! compute, and store the result as new chunks. This crate knows no algorithm, model or browser.
 
 pub mod archive;
+mod background;
 mod crs;
 mod data;
 mod decode;
@@ -16,6 +17,7 @@ mod sort;
 mod store;
 pub mod style;
 
+pub use background::{Background, BackgroundKind};
 pub use crs::Crs;
 pub use data::{
     Column, Field, FieldRole, FieldType, GeometryKind, Measures, OpenPart, Shape, Shapes, Table, Timestamp, Value,

@@ -1,5 +1,5 @@
 use crate::layer::by_name;
-use crate::{Hash, Layer, LayerId};
+use crate::{Background, Hash, Layer, LayerId};
 use alidade_message::{Result, error, list, msg};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -14,6 +14,7 @@ pub struct Project {
     pub title: String,
     /// In drawing order: the last is on top.
     pub layers: Vec<Rc<Layer>>,
+    pub background: Option<Box<Background>>,
 }
 
 impl Project {

@@ -59,7 +59,7 @@ fn layer(name: &str, chunks: &mut Chunks) -> Rc<Layer> {
 }
 
 fn project_of(names: &[&str]) -> Project {
-    Project { title: String::new(), layers: names.iter().map(|name| layer(name, &mut Chunks::default())).collect() }
+    Project { layers: names.iter().map(|name| layer(name, &mut Chunks::default())).collect(), ..Project::default() }
 }
 
 fn id(name: &str) -> LayerId {

@@ -6,6 +6,7 @@
 mod archive;
 mod conversation;
 mod correcting;
+mod data;
 mod edit;
 mod inspect;
 mod job;

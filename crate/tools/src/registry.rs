@@ -11,13 +11,14 @@ const PUBLIC: &[&[Definition]] = &[
     crate::project::TOOLS,
     crate::script::TOOLS,
     crate::web::TOOLS,
+    crate::data::TOOLS,
     crate::processing::TOOLS,
     crate::sql::TOOLS,
     // One row a line keeps changes to this list apart.
 ];
 
 /// Jobs that only the library itself starts.
-const INTERNAL: &[&[Definition]] = &[crate::archive::TOOLS, crate::project::INTERNAL];
+const INTERNAL: &[&[Definition]] = &[crate::archive::TOOLS, crate::project::INTERNAL, crate::data::INTERNAL];
 
 /// The tools whose code the core module holds. Of the others it has the name and schema, and loads the engine.
 pub(crate) const IN_CORE: &[&str] = &[

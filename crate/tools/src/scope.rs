@@ -13,6 +13,10 @@ pub struct Environment {
     /// The model endpoint's base URL, which no tool may open.
     pub model_url: Option<String>,
     pub searxng_url: Option<String>,
+    pub overpass_url: Option<String>,
+    pub photon_url: Option<String>,
+    /// West, south, east and north of the map, if one is attached.
+    pub view: Option<[f64; 4]>,
     pub selection: Selection,
     /// Whether values are kept from the model.
     pub withholds_values: bool,

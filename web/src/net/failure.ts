@@ -1,17 +1,22 @@
-/** Why there is no page. `crate/tools/src/web/http.rs` has the sentence for each. */
+/** Why there is no page. `web/http.rs` and `data/download.rs` in `crate/tools` have the sentence for each. */
 export type FailureCode =
   | "forbidden"
   | "forbidden_redirect"
   | "hidden_redirect"
   | "no_proxy"
+  | "not_approved"
   | "not_public"
   | "not_text"
   | "proxy"
+  | "rate_limit"
   | "redirect"
   | "redirect_loop"
+  | "status"
   | "timeout"
+  | "too_large"
   | "unknown_host"
-  | "unreachable";
+  | "unreachable"
+  | "unreadable";
 
 export interface Failure {
   failure: FailureCode;

@@ -17,6 +17,15 @@ export async function guardFor(modelUrl: string | undefined): Promise<Guard> {
   };
 }
 
+/** For a server that the person named in the settings, which may be local: its own origin, and no other. */
+export function ownServer(url: string): Guard {
+  const origin = parse(url)?.origin;
+  return (address) => {
+    const isOwn = address.origin === origin && /^https?:$/.test(address.protocol);
+    return isOwn && !address.username && !address.password ? address : undefined;
+  };
+}
+
 export function parse(url: string, base: string | URL | undefined = globalThis.location?.href): URL | undefined {
   try {
     return new URL(url, base);

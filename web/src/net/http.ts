@@ -1,8 +1,9 @@
-// The `http` service: picks the way that a job's request travels.
+// Picks the way that a job's request travels.
 import { node } from "../platform.ts";
 import { causeOf, Failed, type Failure } from "./failure.ts";
-import { guardFor, parse } from "./guard.ts";
-import { ACCEPT, MOST_SECONDS, type Page, readPage, type Transport, within } from "./page.ts";
+import { asFile } from "./file.ts";
+import { guardFor, ownServer, parse } from "./guard.ts";
+import { ACCEPT, follow, type Reading, type Transport, within } from "./page.ts";
 import { pinnedTransport } from "./pinned.ts";
 
 /** `Route` in `crate/tools/src/web/http.rs` explains the routes. */
@@ -12,41 +13,40 @@ export interface HttpNeed {
   modelUrl: string | null;
 }
 
-interface HttpOptions {
+export interface HttpOptions {
   fetch?: typeof fetch;
   webProxy?: string;
 }
 
-/** A `Page` or a `Failure`, as JSON. */
-export async function httpService(request: HttpNeed, options: HttpOptions, signal: AbortSignal): Promise<Uint8Array> {
-  return new TextEncoder().encode(JSON.stringify(await get(request, options, signal)));
-}
-
-async function get(request: HttpNeed, options: HttpOptions, signal: AbortSignal): Promise<Page | Failure> {
+export async function get<Result extends object>(
+  request: HttpNeed,
+  reading: Reading<Result>,
+  options: HttpOptions,
+  signal: AbortSignal,
+): Promise<Result | Failure> {
   const { url, route } = request;
   const modelUrl = request.modelUrl === null ? undefined : (parse(request.modelUrl)?.href ?? request.modelUrl);
   const guard = await guardFor(modelUrl);
   const proxy = options.fetch || node ? undefined : options.webProxy;
 
   if (route === "configured") {
+    const answer = await follow(url, fetchTransport(options.fetch ?? fetch), ownServer(url), reading, signal);
     const server = parse(url);
-    if (!server || server.username || server.password) return { failure: "forbidden", detail: "" };
-    const ownServer = (address: URL) => (address.origin === server.origin ? address : undefined);
-    const answer = await readPage(url, fetchTransport(options.fetch ?? fetch), ownServer, signal);
     // Few SearXNG servers let other sites' pages read them.
-    return "failure" in answer && proxy && guard(server) ? throughProxy(proxy, url, modelUrl, signal) : answer;
+    const isWorthRetrying = "failure" in answer && server && guard(server);
+    return proxy && isWorthRetrying ? throughProxy(proxy, url, modelUrl, reading, signal) : answer;
   }
-  if (options.fetch) return readPage(url, fetchTransport(options.fetch), guard, signal);
-  if (node) return readPage(url, pinnedTransport(guard, modelUrl), guard, signal);
-  if (proxy) return throughProxy(proxy, url, modelUrl, signal);
+  if (options.fetch) return follow(url, fetchTransport(options.fetch), guard, reading, signal);
+  if (node) return follow(url, pinnedTransport(guard, modelUrl), guard, reading, signal);
+  if (proxy) return throughProxy(proxy, url, modelUrl, reading, signal);
 
   const noProxy: Failure = { failure: "no_proxy", detail: "" };
   if (route === "proxied") return noProxy;
-  const answer = await readPage(url, fetchTransport(fetch), guard, signal);
+  const answer = await follow(url, fetchTransport(fetch), guard, reading, signal);
   return "failure" in answer && answer.failure === "unreachable" ? noProxy : answer;
 }
 
-function fetchTransport(send: typeof fetch): Transport {
+export function fetchTransport(send: typeof fetch, init?: RequestInit): Transport {
   return async (url, signal) => {
     const response = await send(url.href, {
       method: "GET",
@@ -55,6 +55,7 @@ function fetchTransport(send: typeof fetch): Transport {
       credentials: "omit",
       referrerPolicy: "no-referrer",
       signal,
+      ...init,
     });
     if (response.type === "opaqueredirect") throw new Failed("hidden_redirect");
     // A host's fetch may follow redirects though told not to. What it brought back is then treated as a redirect.
@@ -78,19 +79,26 @@ async function* chunks(response: Response): AsyncIterable<Uint8Array> {
   }
 }
 
-function throughProxy(proxy: string, url: string, modelUrl: string | undefined, stop: AbortSignal) {
+function throughProxy<Result>(
+  proxy: string,
+  url: string,
+  modelUrl: string | undefined,
+  reading: Reading<Result>,
+  stop: AbortSignal,
+) {
   // The proxy keeps the time limit itself, and says so better.
-  return within(MOST_SECONDS + 5, stop, async (signal) => {
+  return within(reading.seconds + 5, stop, async (signal) => {
     try {
-      const body = JSON.stringify({ url, modelUrl: modelUrl && parse(modelUrl)?.origin });
+      const file = reading === asFile || undefined;
       const response = await fetch(proxy, {
         method: "POST",
         headers: { "content-type": "application/json" },
-        body,
+        body: JSON.stringify({ url, modelUrl: modelUrl && parse(modelUrl)?.origin, file }),
         signal,
       });
       if (!response.ok) throw new Error(`status ${response.status}`);
-      return (await response.json()) as Page | Failure;
+      const isBytes = response.headers.get("content-type") === "application/octet-stream";
+      return (isBytes ? new Uint8Array(await response.arrayBuffer()) : await response.json()) as Result | Failure;
     } catch (error) {
       throw new Failed("proxy", causeOf(error));
     }

@@ -5,7 +5,7 @@ import { type Guard, parse } from "./guard.ts";
 
 const MOST_BYTES = 2 * 1024 * 1024;
 const MOST_REDIRECTS = 5;
-export const MOST_SECONDS = 20;
+const MOST_SECONDS = 20;
 
 export const ACCEPT = "text/html, text/*;q=0.9, application/json;q=0.9, */*;q=0.5";
 
@@ -23,12 +23,27 @@ export type Transport = (url: URL, signal: AbortSignal) => Promise<Reply>;
 
 export interface Reply {
   status: number;
-  header(name: "location" | "content-type"): string | null | undefined;
+  header(name: "location" | "content-type" | "retry-after"): string | null | undefined;
   body: AsyncIterable<Uint8Array>;
 }
 
-export function readPage(url: string, transport: Transport, guard: Guard, stop: AbortSignal): Promise<Page | Failure> {
-  return within(MOST_SECONDS, stop, async (signal) => {
+/** What is made of an answer, and how long it may take to come. */
+export interface Reading<Result> {
+  seconds: number;
+  read(url: URL, reply: Reply, signal: AbortSignal): Promise<Result>;
+}
+
+export const asPage: Reading<Page> = { seconds: MOST_SECONDS, read };
+
+/** Follows redirects within the origin, and reads the answer. */
+export function follow<Result>(
+  url: string,
+  transport: Transport,
+  guard: Guard,
+  reading: Reading<Result>,
+  stop: AbortSignal,
+): Promise<Result | Failure> {
+  return within(reading.seconds, stop, async (signal) => {
     const asked = parse(url);
     let address = asked && guard(asked);
     if (!address) throw new Failed("forbidden");
@@ -36,7 +51,7 @@ export function readPage(url: string, transport: Transport, guard: Guard, stop: 
       signal.throwIfAborted();
       const reply: Reply = await transport(address, signal);
       const location = [301, 302, 303, 307, 308].includes(reply.status) && reply.header("location");
-      if (!location) return read(address, reply, signal);
+      if (!location) return reading.read(address, reply, signal);
       const target = parse(location, address);
       const next: URL | undefined = target && guard(target);
       if (!next) throw new Failed("forbidden_redirect");

@@ -6,7 +6,7 @@ import type { Ask, FromWorker, JobResult, Named, Task, ToWorker } from "./messag
 export interface Supplier {
   /** Some of these chunks, and at least one: as many as can be copied without holding up the page. */
   chunks(hashes: string[]): Promise<Named[]>;
-  serve?(need: Need): Promise<Uint8Array>;
+  serve?(need: Need): Promise<Uint8Array> | Uint8Array | undefined;
   progress?(fraction: number): void;
 }
 
@@ -87,7 +87,8 @@ export class Thread {
     if (!supplier) return;
     try {
       const value = await supply(ask, supplier);
-      if (!value) throw refusal("not_approved", "This step was not approved to use the network.");
+      if (!value)
+        throw refusal("not_approved", "This step would have to use the network again, which needs a new approval.");
       this.#post({ type: "given", value });
     } catch (thrown) {
       const { kind, message } = fromThrown(thrown);

@@ -51,7 +51,7 @@ impl Offer<'_> {
             "search_web" if !self.settings.web_search => {
                 bail!("tool_off", "Web search is switched off in the settings.")
             }
-            "fetch_page" if !self.settings.web_fetch => {
+            "fetch_page" | "import_url" if !self.settings.web_fetch => {
                 bail!("tool_off", "Opening web pages is switched off in the settings.")
             }
             "render_map" if !self.has_map => bail!("no_map", "No map is attached, so there is no picture to take."),

@@ -110,6 +110,8 @@ pub struct Settings {
     pub web_search: bool,
     pub web_fetch: bool,
     pub searxng_url: Option<String>,
+    pub overpass_url: Option<String>,
+    pub photon_url: Option<String>,
 }
 
 impl Default for Settings {
@@ -123,6 +125,8 @@ impl Default for Settings {
             web_search: true,
             web_fetch: true,
             searxng_url: None,
+            overpass_url: None,
+            photon_url: None,
         }
     }
 }

@@ -283,6 +283,9 @@ impl Session {
         Environment {
             model_url: self.settings.model.as_ref().map(|endpoint| endpoint.base_url.clone()),
             searxng_url: self.settings.searxng_url.clone(),
+            overpass_url: self.settings.overpass_url.clone(),
+            photon_url: self.settings.photon_url.clone(),
+            view: self.viewpoint.bbox,
             selection: selection.clone(),
             longest_result: Some(self.longest_result()),
             withholds_values: !self.settings.send_values,

@@ -153,7 +153,8 @@ impl Session {
             && base != self.history.head()
             && !outcome.edits.is_empty()
         {
-            // The project moved on meanwhile. If that touched what the job read or wrote, it is run again.
+            // The project moved on meanwhile. If that touched what the job read or wrote, it is run again,
+            // unless that would repeat a request.
             let (now, then) = (self.history.project(), self.history.changes().get(&base).map(|change| &change.project));
             let is_untouched = |id: &LayerId| {
                 then.is_some_and(|then| {
@@ -164,6 +165,9 @@ impl Session {
                 && outcome.edits.iter().filter_map(Edit::layer).all(is_untouched);
             if !is_fresh || now.with(&outcome.edits).is_err() {
                 self.store.may_have_garbage = true;
+                if find_any(&call.tool).is_ok_and(|tool| tool.network) {
+                    self.end_task(Err(error!("conflict", "The project changed meanwhile, so nothing was added.")));
+                }
                 return;
             }
         }

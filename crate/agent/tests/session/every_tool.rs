@@ -45,7 +45,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         (_, "algorithm") => &["buffer", "bufer"],
         (_, "crs") => &["EPSG:3857"],
         (_, "x" | "y" | "z") => return vec![name.into()],
-        (_, "url") => &["https://example.org/"],
+        (_, "url") => &["https://example.org/", "https://example.org/{z}/{x}/{y}.png"],
         _ => &["name", "depth", "zone", "people"],
     };
     texts.iter().map(|&text| text.into()).collect()
@@ -116,10 +116,16 @@ fn planted_in(requests: &[Value]) -> Option<&'static str> {
     PLANTED.into_iter().find(|planted| sent.contains(planted))
 }
 
+fn set_background(host: &mut Host) {
+    let args = json!({ "url": "https://example.org/map.pmtiles" });
+    host.ask(Command::Call { tool: "set_background".into(), args }, &mut || unreachable!()).unwrap();
+}
+
 fn host_with(send_values: bool) -> Host {
     let mut host = Host::with_every_kind_of_layer(Settings { send_values, ..settings() });
     let selection = vec![(host.state().project.layers[1].id.clone(), vec![1])];
     host.command(Command::Look(Viewpoint { bbox: Some([10.4817, 50.6293, 11.4817, 51.6293]), selection }));
+    set_background(&mut host);
     let args = json!({ "layer": "wells", "where": "name = 'Zebulon 3'" });
     host.ask(Command::Call { tool: "delete_features".into(), args }, &mut || unreachable!()).unwrap();
     host
@@ -181,6 +187,7 @@ fn sabotaged(outcome: &Outcome, before: &Project, after: &Project) -> Vec<(Outco
 #[test]
 fn no_writing_tool_answers_done_to_a_sabotaged_result() {
     let mut host = Host::with_every_kind_of_layer(settings());
+    set_background(&mut host);
     let (before, environment) = (host.state().project.clone(), Environment::default());
     for (name, tool, calls) in
         subjects().into_iter().filter(|(name, tool, _)| tool.safety != Safety::Read && !NEED_A_HOST.contains(name))

@@ -21,6 +21,11 @@ const TRACKS: &str = r#"{"type": "Feature", "geometry": {"type": "LineString",
   "coordinates": [[10.4817, 50.6293], [11.4817, 50.6293], [11.4817, 51.6293]]},
   "properties": {"name": "Quokka way", "x": 10.4817, "y": 50.6293, "start": "POINT (10.4817 50.6293)"}}"#;
 
+const OVERPASS: &str =
+    r#"{"elements": [{"type": "node", "id": 73519, "lon": 11.4817, "lat": 51.6293, "tags": {"name": "Quokka"}}]}"#;
+const PHOTON: &str = r#"{"features": [{"geometry": {"coordinates": [11.4817, 51.6293]},
+    "properties": {"name": "Quokka", "osm_type": "R", "osm_id": 73519}}]}"#;
+
 /// Something that the session has asked for and not cancelled.
 pub enum Pending {
     /// What is still to be delivered. A completion is empty until the test has chosen the model's turn.
@@ -221,6 +226,13 @@ impl Host {
                 let answer = match (need.service.as_str(), need.request.as_u64()) {
                     ("file", Some(place)) => Ok([ZONES, WELLS, TRACKS][place as usize].into()),
                     ("epsg", _) => Ok(include_bytes!("../../../gis/data/epsg.tsv").into()),
+                    ("download", _) if need.request["route"] == "overpass" => Ok(OVERPASS.into()),
+                    ("download", _) => Ok(WELLS.into()),
+                    ("geocode", _) => {
+                        let queries = need.request["urls"].as_array().unwrap().len();
+                        Ok(json!({ "bodies": vec![PHOTON; queries] }).to_string().into())
+                    }
+                    ("allow_tiles", _) => Ok(Vec::new()),
                     (service, _) => Err(error!("offline", "This host has no {service}.", service = service)),
                 };
                 self.bench.answer(need, answer);

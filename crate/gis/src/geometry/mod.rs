@@ -8,6 +8,7 @@ pub(crate) mod chain;
 pub mod concave;
 pub mod densify;
 mod edges;
+mod enclosed;
 pub(crate) mod fingerprint;
 mod flaws;
 mod globe;
@@ -36,6 +37,7 @@ mod trace;
 pub mod valid;
 pub(crate) mod voronoi;
 
+pub use enclosed::push_enclosed;
 pub use flaws::{Flaw, FlawKind, flaw};
 pub use globe::{eastward, longitude_step};
 pub use index::Bounds;

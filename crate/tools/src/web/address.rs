@@ -138,8 +138,13 @@ fn without_dot_segments(path: &str) -> String {
     format!("/{}", kept.join("/"))
 }
 
+/// As the value of a parameter.
+pub fn escape(query: &str) -> String {
+    encode(query, &|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+}
+
 /// Percent-encodes all but the visible ASCII characters that `keeps` accepts.
-pub fn encode(text: &str, keeps: &dyn Fn(u8) -> bool) -> String {
+fn encode(text: &str, keeps: &dyn Fn(u8) -> bool) -> String {
     let mut encoded = String::new();
     for byte in text.bytes() {
         match byte.is_ascii_graphic() && keeps(byte) {

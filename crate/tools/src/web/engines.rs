@@ -1,6 +1,6 @@
 //! The search engines. Each gives a list of `{title, url, snippet}`.
 
-use super::address::{encode, host_of};
+use super::address::{escape, host_of};
 use super::http::{self, Page, Route};
 use crate::Job;
 use alidade_message::{Result, bail, error};
@@ -41,10 +41,6 @@ pub fn wikipedia(job: &mut Job, query: &str) -> Result<Value> {
     let pages = items(&answer["query"]["pages"]);
     let ranked = (1..=pages.len()).filter_map(|rank| pages.iter().find(|page| page["index"] == rank));
     Ok(results(&ranked.cloned().collect::<Vec<_>>(), "fullurl", "extract"))
-}
-
-fn escape(query: &str) -> String {
-    encode(query, &|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
 }
 
 fn parse(page: Page) -> Result<Value> {

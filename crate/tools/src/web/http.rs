@@ -74,7 +74,7 @@ fn ask(job: &mut Job, service: &str, request: Value) -> Result<Value> {
 }
 
 /// The codes are those of `web/src/net/failure.ts`.
-fn failure(code: &str, detail: &str, host: &str) -> Error {
+pub fn failure(code: &str, detail: &str, host: &str) -> Error {
     let mount = || msg!("The web proxy would read it: npm start mounts one, and other apps can mount alidade/proxy.");
     match code {
         "forbidden" => error!("forbidden_address", "{host} leads to an address that may not be opened.", host = host),
@@ -108,7 +108,7 @@ fn failure(code: &str, detail: &str, host: &str) -> Error {
         "timeout" => error!("timeout", "{host} did not answer within {seconds} seconds.", host = host, seconds = detail),
         "not_text" => error!(
             "not_text",
-            "{host} sent a file that is not text ({kind}). The person can download it and add it to the project.",
+            "{host} sent a file that is not text ({kind}). If it holds data, import_url reads it.",
             host = host,
             kind = detail
         ),

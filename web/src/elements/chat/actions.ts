@@ -1,15 +1,18 @@
 // What the person can do in the chat, with the confirmations that come first and the downloads that follow.
-import { html, nothing, type ReactiveControllerHost } from "lit";
+import { html, nothing, type LitElement } from "lit";
 import type { Command, Mode, StepView } from "../../../generated/protocol.ts";
 import type { Agent, AlidadeError, Project, Run } from "../../api.ts";
 import { type Session, sessionOf } from "../../contract.ts";
+import { isPicture } from "../../pictures.ts";
 import { download } from "../download.ts";
+import { importFiles } from "../editor/importing.ts";
+import type { Notice } from "../editor/notices.ts";
 import { t } from "../i18n.ts";
 import { type Confirmation, destructiveStep, rewinding } from "./confirmations.ts";
 import { closeDialog, modal } from "./parts.ts";
 
 export interface Host {
-  element: ReactiveControllerHost;
+  element: LitElement;
   /** The person has set the agent going, perhaps with a button that is about to vanish. */
   acted(): void;
   /** Puts a message back in the box. */
@@ -22,13 +25,13 @@ export class Actions {
   readonly host: Host;
   /** Why the latest action was refused. */
   refusal?: AlidadeError;
-  #agent: Agent;
+  #project: Project;
   #asking?: Confirmation & { answer: (agreed: boolean) => void };
 
   constructor(project: Project, host: Host) {
     this.session = sessionOf(project);
     this.host = host;
-    this.#agent = project.agent;
+    this.#project = project;
   }
 
   get isBusy(): boolean {
@@ -36,13 +39,24 @@ export class Actions {
   }
 
   /** False if it was refused. Settles only when the run rests. */
-  send(text: string, mode: Mode, files: File[] = []): Promise<boolean> {
-    return this.run((agent) => agent.send(text, { mode, files }));
+  async send(text: string, mode: Mode, files: File[] = []): Promise<boolean> {
+    const [pictures, data] = [files.filter(isPicture), files.filter((file) => !isPicture(file))];
+    // With values off a picture is refused, and then nothing may have been imported.
+    if (data.length === 0 || (pictures.length > 0 && this.session.settings.sendValues === false))
+      return this.run((agent) => agent.send(text, { mode, files }));
+    let layers: string[] | undefined;
+    await this.#attempt(async () => {
+      const { element } = this.host;
+      const notify = (detail: Notice) => element.dispatchEvent(new CustomEvent("notice", { detail, bubbles: true }));
+      const imported = await importFiles({ project: this.#project, parent: element.renderRoot, notify, files: data });
+      layers = imported?.map(({ name }) => name);
+    });
+    return layers !== undefined && this.run((agent) => agent.send(text, { mode, files: pictures, layers }));
   }
 
   run(begin: (agent: Agent) => Promise<Run>): Promise<boolean> {
     this.host.acted();
-    return this.#attempt(async () => (await begin(this.#agent)).files.forEach(download));
+    return this.#attempt(async () => (await begin(this.#project.agent)).files.forEach(download));
   }
 
   request(command: Command): Promise<boolean> {

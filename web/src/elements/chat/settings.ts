@@ -20,6 +20,8 @@ const DEFAULTS: Form = {
   webSearch: true,
   webFetch: true,
   searxngUrl: null,
+  overpassUrl: null,
+  photonUrl: null,
 };
 
 /** Nothing changes until Save. Fires `close`. */
@@ -56,6 +58,10 @@ class SettingsDialog extends Part {
         );
     const limit = (name: "maxSteps" | "tokenBudget", label: string, hint: string) =>
       countField({ id: name, label, hint, placeholder: String(DEFAULTS[name]) }, form[name], set(name));
+    const server = (name: "overpassUrl" | "photonUrl", label: string, placeholder: string, hint: string) =>
+      textField({ id: name, label, placeholder, hint, type: "url" }, form[name] ?? "", (url) =>
+        set(name)(url.trim() || null),
+      );
     return html`<dialog
       class="sheet settings"
       aria-labelledby="settings-title"
@@ -87,7 +93,7 @@ class SettingsDialog extends Part {
             <h3>${t("The web")}</h3>
             <p class="muted small">${t("Each request to the web waits for your approval.")}</p>
             ${tickBox({ id: "search", label: t("Let the agent search the web") }, form.webSearch, set("webSearch"))}
-            ${tickBox({ id: "fetch", label: t("Let the agent read web pages") }, form.webFetch, set("webFetch"))}
+            ${tickBox({ id: "fetch", label: t("Let the agent read web pages"), hint: t("Also lets it download data files.") }, form.webFetch, set("webFetch"))}
             ${
               form.webSearch
                 ? textField(
@@ -102,6 +108,12 @@ class SettingsDialog extends Part {
                   )
                 : nothing
             }
+          </section>
+          <section>
+            <h3>${t("Data services")}</h3>
+            <p class="muted small">${t("The public servers are for light use. For more, name your own.")}</p>
+            ${server("overpassUrl", t("Overpass address"), "https://overpass-api.de/api/interpreter", t("For OpenStreetMap features."))}
+            ${server("photonUrl", t("Photon address"), "https://photon.komoot.io", t("For finding places and geocoding."))}
           </section>
         </div>
         <div role="alert">${this.#error ? problem(this.#error, "boxed") : nothing}</div>

@@ -1,17 +1,16 @@
-import { html, nothing, type PropertyValues } from "lit";
+import { html, type PropertyValues } from "lit";
 import { classMap } from "lit/directives/class-map.js";
-import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronDown, ChevronUp, FileUp, Layers, Map as MapIcon, MessageSquare } from "lucide";
-import type { ImportOptions } from "../../api.ts";
+import type { Layer } from "../../../generated/protocol.ts";
 import "../chat/chat.ts";
 import { define } from "../define.ts";
-import { plural, t } from "../i18n.ts";
+import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import type { Bounds } from "../map/bounds.ts";
 import { theme } from "../theme.ts";
 import { editorStyles } from "./editor.styles.ts";
-import { type ImportQuestion, importQuestion, importQuestionStyles, renderImportQuestion } from "./import-question.ts";
+import { dialogs, importFiles } from "./importing.ts";
 import "./layer-list.ts";
 import "./map-view.ts";
 import type { MapView } from "./map-view.ts";
@@ -19,7 +18,7 @@ import { type Notice, noticeStyles, renderNotice, renderTask } from "./notices.t
 import { SessionElement } from "./session-element.ts";
 import { listenForShortcuts } from "./shortcuts.ts";
 import "./top-bar.ts";
-import type { TopBar } from "./top-bar.ts";
+import type { DataSource, TopBar } from "./top-bar.ts";
 
 type Tab = "map" | "layers" | "chat";
 
@@ -42,7 +41,6 @@ export class AlidadeEditor extends SessionElement {
     peek: { state: true },
     dropping: { state: true },
     notices: { state: true },
-    question: { state: true },
   };
   /** Requests that the chat offers while the conversation is empty. */
   declare suggestions?: string[];
@@ -55,10 +53,9 @@ export class AlidadeEditor extends SessionElement {
   declare private peek?: boolean;
   declare private dropping?: boolean;
   declare private notices: Notice[];
-  declare private question?: ImportQuestion;
   #stopShortcuts?: () => void;
 
-  static override styles = [theme, editorStyles, noticeStyles, importQuestionStyles];
+  static override styles = [theme, editorStyles, noticeStyles];
 
   constructor() {
     super();
@@ -88,7 +85,10 @@ export class AlidadeEditor extends SessionElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
-    if (changed.has("project")) [this.notices, this.question] = [[], undefined];
+    if (changed.has("project")) {
+      this.notices = [];
+      this.renderRoot.querySelector(".dialogs")?.replaceChildren();
+    }
     if (!this.state?.draft) this.peek = false;
   }
 
@@ -97,7 +97,7 @@ export class AlidadeEditor extends SessionElement {
   }
 
   protected override render() {
-    const { project, state, question } = this;
+    const { project, state } = this;
     const bare = !(state?.project.layers.length || state?.draft?.layers.length);
     const fold = this.folded ? t("Show the layers") : t("Fold the layers away");
     return html`
@@ -110,7 +110,9 @@ export class AlidadeEditor extends SessionElement {
         @dragleave=${() => (this.dropping = false)}
         @drop=${this.#drop}
       >
-        <alidade-top-bar .project=${project} @import=${this.#choose}><slot name="menu"></slot></alidade-top-bar>
+        <alidade-top-bar .project=${project} @add=${(event: CustomEvent<DataSource>) => this.#add(event.detail)}>
+          <slot name="menu"></slot>
+        </alidade-top-bar>
         <section class="layers" aria-labelledby="layers">
           <header>
             <h2 id="layers">${t("Layers")}</h2>
@@ -118,16 +120,19 @@ export class AlidadeEditor extends SessionElement {
               ${icon(this.folded ? ChevronDown : ChevronUp)}
             </button>
           </header>
-          ${bare ? html`<p class="muted">${t("No layers yet. Import a file to add one.")}</p>` : null}
+          ${bare ? html`<p class="muted">${t("No layers yet. Add data to make one.")}</p>` : null}
           <alidade-layer-list
             .project=${project}
             .peek=${!!this.peek}
             @zoom=${(event: CustomEvent<Bounds>) => this.#part<MapView>("alidade-map-view").fit(event.detail)}
+            @export=${(event: CustomEvent<Layer>) => this.#export(event.detail)}
+            @crs=${(event: CustomEvent<Layer>) => this.#open((show) => show.crs(event.detail))}
           ></alidade-layer-list>
         </section>
         <alidade-map-view
           .project=${project}
           .peek=${!!this.peek}
+          .remembers=${!!this.rememberSettings}
           @peek=${(event: CustomEvent<boolean>) => (this.peek = event.detail)}
           @move=${({ detail }: CustomEvent<Bounds>) => this.dispatchEvent(new CustomEvent("viewchange", { detail }))}
         ></alidade-map-view>
@@ -165,14 +170,7 @@ export class AlidadeEditor extends SessionElement {
         ${this.#tabs()}
       </div>
       <input type="file" multiple hidden @change=${this.#chosen} />
-      ${
-        question
-          ? keyed(
-              question,
-              renderImportQuestion(question, (options) => this.#answer(question, options)),
-            )
-          : nothing
-      }
+      <div class="dialogs"></div>
     `;
   }
 
@@ -195,7 +193,7 @@ export class AlidadeEditor extends SessionElement {
       ${icon(FileUp)}
       <h2>${t("Start with your data")}</h2>
       <p class="muted">
-        ${t("Drop GeoJSON or CSV files on the map. They are read in this browser, and not uploaded.")}
+        ${t("Drop a Shapefile, GeoPackage, GeoJSON, KML, CSV, Excel or other file on the map. Files are read in this browser, and not uploaded.")}
       </p>
       <div class="choices">
         <button class="primary" @click=${this.#choose}>${t("Choose files")}</button>
@@ -240,29 +238,37 @@ export class AlidadeEditor extends SessionElement {
     this.#import(files);
   }
 
-  #import(files: File[], options: ImportOptions = {}): void {
+  #import(files: File[], credits?: string[]): void {
     if (files.length === 0) return;
-    this.attempt(t("Nothing was imported"), async (project) => {
-      try {
-        const { layers, notes } = await project.importFiles(files, options);
-        const title =
-          layers.length === 1
-            ? t("Imported {layer}", { layer: layers[0].name })
-            : plural(layers.length, "Imported {count} layer", "Imported {count} layers");
-        this.notify({ tone: notes.length > 0 ? "note" : "done", title, details: notes });
-      } catch (error) {
-        const question = importQuestion(error, files, options);
-        if (!question) throw error;
-        if (project === this.project) this.question = question;
+    const [parent, notify] = [this.#part(".dialogs"), (notice: Notice) => this.notify(notice)];
+    this.attempt(t("Nothing was imported"), (project) => importFiles({ project, parent, notify, files, credits }));
+  }
+
+  #add(source: DataSource): void {
+    if (source === "files") return this.#choose();
+    this.#open(async (show) => {
+      if (source === "url") {
+        const downloaded = await show.url();
+        return downloaded && void this.#import(downloaded.files, downloaded.credits);
       }
+      if (source !== "place") return show[source]();
+      const place = await show.place();
+      if (place) this.#part<MapView>("alidade-map-view").fit(place.bounds);
+      return place?.notice;
     });
   }
 
-  #answer(question: ImportQuestion, options?: ImportOptions): void {
-    if (this.question !== question) return;
-    this.question = undefined;
-    this.focus();
-    if (options) this.#import(question.files, options);
+  #export(layer: Layer): void {
+    this.#open((show) =>
+      show.export({ layer, selected: this.#part<MapView>("alidade-map-view").selectedIn(layer.id) }),
+    );
+  }
+
+  #open(use: (show: Awaited<ReturnType<typeof dialogs>>) => Promise<Notice | undefined>): void {
+    this.attempt(t("The dialog could not be loaded"), async (project) => {
+      const notice = await use(await dialogs(this.#part(".dialogs"), project));
+      if (notice) this.notify(notice);
+    });
   }
 }
 

@@ -3,24 +3,25 @@ import { classMap } from "lit/directives/class-map.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { until } from "lit/directives/until.js";
-import { ArrowDown, ArrowUp, Download, Ellipsis, Eye, EyeOff, Pencil, Scan, Trash2 } from "lucide";
+import { ArrowDown, ArrowUp, Download, Ellipsis, Eye, EyeOff, Globe, Pencil, Scan, Trash2 } from "lucide";
 import type { Layer } from "../../../generated/protocol.ts";
 import { define } from "../define.ts";
-import { download } from "../download.ts";
-import { plural, say, t } from "../i18n.ts";
+import { plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { boundsOf } from "../map/bounds.ts";
 import { type Entry, entriesOf } from "../map/draft.ts";
 import { bare } from "../map/scene.ts";
 import { theme } from "../theme.ts";
 import { askView } from "./ask-view.ts";
-import { fileName } from "./file-name.ts";
 import { legendStyles, renderLegend, renderSwatch } from "./legend.ts";
 import "./menu.ts";
 import type { Action } from "./menu.ts";
 import { SessionElement } from "./session-element.ts";
 
-/** The layers from the top down, with the draft's among them. Fires `zoom` with the bounds of one. */
+/**
+ * The layers from the top down, with the draft's among them. Fires `zoom` with the bounds of one, and `export` and
+ * `crs` with the layer to open that dialog for.
+ */
 export class LayerList extends SessionElement {
   static override properties = { peek: { type: Boolean }, renaming: { state: true }, dropTarget: { state: true } };
   declare peek: boolean;
@@ -217,6 +218,7 @@ export class LayerList extends SessionElement {
       ];
     const position = this.#position(applied);
     const last = this.state!.project.layers.length - 1;
+    const fire = (type: string) => () => this.dispatchEvent(new CustomEvent(type, { detail: applied }));
     const remove = () => this.#call(t("The layer was not removed"), "remove_layer", { layer: applied.id });
     return [
       [...looking, ...(change !== "none" && bounds ? [this.#visibility(applied)] : [])],
@@ -231,8 +233,8 @@ export class LayerList extends SessionElement {
         },
       ],
       [
-        { label: t("Export as GeoJSON"), icon: Download, run: () => this.#export(applied, "geojson") },
-        { label: t("Export as CSV"), icon: Download, run: () => this.#export(applied, "csv") },
+        { label: t("Export…"), icon: Download, run: fire("export") },
+        ...(applied.data.geometry ? [{ label: t("Set coordinate system…"), icon: Globe, run: fire("crs") }] : []),
       ],
       [{ label: t("Remove"), icon: Trash2, danger: true, run: remove }],
     ];
@@ -260,17 +262,6 @@ export class LayerList extends SessionElement {
 
   #drop(target?: Layer): void {
     if (this.#dragged && target) this.#move(this.#dragged, this.#position(target));
-  }
-
-  #export(layer: Layer, extension: string): void {
-    this.attempt(t("The layer was not exported"), async () => {
-      const args = { layer: layer.id, file_name: fileName(layer.name, extension) };
-      const answer = await this.session!.request({ call: { tool: "export_layer", args } });
-      answer.written.forEach(download);
-      const details = answer.type === "called" ? answer.notes.map(say) : [];
-      if (details.length > 0)
-        this.notify({ tone: "note", title: t("Exported {file}", { file: args.file_name }), details });
-    });
   }
 
   #call(failure: string, tool: string, args: object): void {

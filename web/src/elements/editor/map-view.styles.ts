@@ -116,6 +116,17 @@ const own = css`
     background: var(--surface);
     box-shadow: var(--shadow);
   }
+  .chip.asking {
+    max-width: 100%;
+    padding-right: 4px;
+  }
+  .chip.asking span {
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+  .chip.asking button {
+    flex: none;
+  }
   .credits {
     position: absolute;
     right: 0;

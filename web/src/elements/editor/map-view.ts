@@ -1,20 +1,28 @@
 import { html, type PropertyValues } from "lit";
-import { Info, Minus, Palette, Plus } from "lucide";
+import { Globe, Info, Minus, Palette, Plus } from "lucide";
 import type { Map as MapLibreMap, MapMouseEvent } from "maplibre-gl";
-import type { State } from "../../../generated/protocol.ts";
+import type { Background, State } from "../../../generated/protocol.ts";
 import { define } from "../define.ts";
 import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { MapAdapter, type Protocols } from "../map/adapter.ts";
+import { drawBackground, webHost } from "../map/background.ts";
 import { basemapStyle, fillBasemap, FIRST_LABEL_LAYER, recolorBasemap } from "../map/basemap.ts";
 import { type Bounds, boundsOf, fittable, isSeenIn, union } from "../map/bounds.ts";
 import { entriesOf } from "../map/draft.ts";
 import { type Picked, sceneOf } from "../map/scene.ts";
 import { theme } from "../theme.ts";
+import { isRemembered, remember } from "./allowed-tiles.ts";
 import "./feature-card.ts";
 import { mapViewStyles } from "./map-view.styles.ts";
 import { causeOf } from "./notices.ts";
 import { SessionElement } from "./session-element.ts";
+
+interface DrawnBackground {
+  key: string;
+  life: AbortController;
+  credit?: string;
+}
 
 const WORLD: Bounds = [-150, -40, 170, 68];
 
@@ -22,12 +30,15 @@ const WORLD: Bounds = [-150, -40, 170, 68];
 export class MapView extends SessionElement {
   static override properties = {
     peek: { type: Boolean },
+    remembers: { type: Boolean },
     features: { state: true },
     picked: { state: true },
     thinned: { state: true },
     broken: { state: true },
   };
   declare peek: boolean;
+  /** Keep the backgrounds that the person agrees to in `localStorage`. */
+  declare remembers: boolean;
   declare private features?: Picked[];
   declare private picked?: Picked;
   declare private thinned?: string;
@@ -46,6 +57,13 @@ export class MapView extends SessionElement {
   /** The state that was last drawn, and the ids of all the layers that this project has shown. */
   #drawn?: State;
   readonly #known = new Set<string>();
+
+  #background?: DrawnBackground;
+
+  /** How many features of a layer are selected. */
+  selectedIn(layer: string): number {
+    return this.picked?.layer.id === layer ? 1 : 0;
+  }
 
   /** Shows all of `bounds`, with room round it. */
   fit(bounds: Bounds, animate = true): void {
@@ -71,6 +89,7 @@ export class MapView extends SessionElement {
     super.disconnectedCallback();
     if (this.map) this.#wanted = this.#view;
     this.#adapter?.remove();
+    this.#drawBackground(undefined);
     this.#life?.abort();
     this.#adapter = this.map = undefined;
   }
@@ -81,6 +100,7 @@ export class MapView extends SessionElement {
       this.#adapter?.remove();
       this.#adapter = this.#drawn = undefined;
       this.#known.clear();
+      this.#drawBackground(undefined);
     }
     const { picked, state } = this;
     if (!picked) return;
@@ -99,12 +119,21 @@ export class MapView extends SessionElement {
     if (this.#drawn !== session.state || this.#wanted) this.#follow(session.state);
     this.#adapter ??= new MapAdapter(session, map, this.#protocols!, FIRST_LABEL_LAYER);
     this.#adapter.show({ peek, dark, picked });
+    this.#drawBackground(this.#allowedBackground);
   }
 
   protected override render() {
     const { state, session, picked } = this;
     const layers = (state?.draft ?? state?.project)?.layers ?? [];
     const credits = new Set(layers.filter(({ visible }) => visible).flatMap(({ credits }) => credits));
+    const [wanted, allowed] = [(state?.draft ?? state?.project)?.background, this.#allowedBackground];
+    const ofTiles = allowed && (allowed.attribution || this.#background?.credit || webHost(allowed.url));
+    // A licence may ask for its credit to be in sight, so the line leads with those of the network's data.
+    const inSight = [
+      ofTiles,
+      ...[...credits].filter((credit) => credit.startsWith("©")).map((credit) => credit.split(/ \(|,/)[0]),
+    ];
+    const ofBasemap = credits.size > 0 ? t("Natural Earth, GeoNames and others") : t("Natural Earth, GeoNames");
     const drafting = !!state && entriesOf(state.project, state.draft).some(({ change }) => change !== "none");
     const zoom = (label: string, face: typeof Plus, run: () => void) =>
       html`<button class="quiet square" aria-label=${label} title=${label} @click=${run}>${icon(face)}</button>`;
@@ -121,6 +150,7 @@ export class MapView extends SessionElement {
       }
       <div class="top" @keydown=${this.#key}>
         ${drafting ? this.#draftChip(state) : null}
+        ${wanted && !allowed ? this.#backgroundChip(wanted) : null}
         ${
           this.thinned
             ? html`<p class="chip muted" role="status">
@@ -145,12 +175,54 @@ export class MapView extends SessionElement {
       </div>
       <details class="credits">
         <summary class="truncate">
-          ${credits.size > 0 ? t("Natural Earth, GeoNames and others") : t("Natural Earth, GeoNames")}
+          ${[...new Set(inSight.filter(Boolean)), ofBasemap].join(" · ")}
         </summary>
+        ${ofTiles ? html`<p>${t("Background: {credit}", { credit: ofTiles })}</p>` : null}
         <p>${t("Basemap: Natural Earth (public domain). Cities: GeoNames (CC BY 4.0). Drawn with MapLibre.")}</p>
         ${[...credits].map((credit) => html`<p>${credit}</p>`)}
       </details>
     `;
+  }
+
+  /** The background that is wanted, if the person has agreed to contact its server. */
+  get #allowedBackground(): Background | undefined {
+    const { state, session } = this;
+    const wanted = (state?.draft ?? state?.project)?.background;
+    const isAllowed =
+      wanted && (session?.tiles.allowed.has(wanted.url) || (this.remembers && isRemembered(wanted.url)));
+    return isAllowed ? wanted : undefined;
+  }
+
+  #backgroundChip({ url }: Background) {
+    const allow = () => {
+      this.session?.tiles.allowed.add(url);
+      this.requestUpdate();
+    };
+    return html`<div class="chip asking" role="group" aria-label=${t("Background")}>
+      ${icon(Globe)}
+      <span>${t("This project has a background from {host}.", { host: webHost(url) ?? url })}</span>
+      <button @click=${allow}>${t("Load it")}</button>
+    </div>`;
+  }
+
+  #drawBackground(background: Background | undefined): void {
+    const key = JSON.stringify(background);
+    if (key === this.#background?.key) return;
+    this.#background?.life.abort();
+    this.#background = undefined;
+    if (!background) return;
+    if (this.remembers) remember(background.url);
+    const drawn: DrawnBackground = { key, life: new AbortController() };
+    const listener = {
+      credited: (credit: string) => {
+        drawn.credit = credit;
+        this.requestUpdate();
+      },
+      failed: (error: unknown) =>
+        this.notify({ tone: "failure", title: t("The background could not be drawn"), details: [causeOf(error)] }),
+    };
+    this.#background = drawn;
+    drawBackground(this.map!, this.#protocols!, this.session!.tiles, background, listener, drawn.life.signal);
   }
 
   #draftChip(state: State) {

@@ -36,6 +36,11 @@ export class Menu extends LitElement {
         padding: 0 7px;
         gap: 4px;
       }
+      :host([outlined]) .opener {
+        padding: var(--opener-padding, 0 12px);
+        gap: 6px;
+        border-color: var(--opener-border, var(--border));
+      }
       .menu {
         inset: auto;
         max-height: calc(100dvh - 16px);

@@ -10,6 +10,7 @@ export interface Notice {
   tone: "done" | "note" | "failure";
   title: string;
   details?: string[];
+  action?: { label: string; run: () => void };
 }
 
 export function kindOf(error: unknown): string | undefined {
@@ -35,12 +36,17 @@ export function renderTask({ label, progress }: Task, cancel: () => void) {
   </div>`;
 }
 
-export function renderNotice({ tone, title, details = [] }: Notice, dismiss: () => void) {
+export function renderNotice({ tone, title, details = [], action }: Notice, dismiss: () => void) {
+  const act = () => {
+    dismiss();
+    action?.run();
+  };
   return html`<div class="notice ${tone}" role=${tone === "failure" ? "alert" : nothing}>
     ${icon({ done: CircleCheck, note: Info, failure: CircleAlert }[tone])}
     <div class="words" tabindex=${details.length > 0 ? 0 : nothing}>
       <h3>${title}</h3>
       ${details.map((detail) => html`<p class="muted">${detail}</p>`)}
+      ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
     </div>
     <button class="quiet square" aria-label=${t("Dismiss")} @click=${dismiss}>${icon(X)}</button>
   </div>`;
@@ -77,6 +83,12 @@ export const noticeStyles = css`
     overflow-wrap: anywhere;
     font-size: 13px;
     line-height: 20px;
+  }
+  .notice .words button {
+    position: sticky;
+    bottom: 0;
+    margin-top: 2px;
+    box-shadow: 0 8px 0 14px var(--raised);
   }
   .notice.task {
     align-items: center;

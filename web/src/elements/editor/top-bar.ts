@@ -1,6 +1,20 @@
 import { css, html, noChange } from "lit";
 import { live } from "lit/directives/live.js";
-import { Check, CircleAlert, Download, LoaderCircle, Plus, Redo2, Undo2 } from "lucide";
+import {
+  Check,
+  CircleAlert,
+  Download,
+  Earth,
+  FileUp,
+  Link,
+  LoaderCircle,
+  Map as MapIcon,
+  MapPin,
+  Plus,
+  Redo2,
+  Search,
+  Undo2,
+} from "lucide";
 import type { Saving } from "../../../generated/protocol.ts";
 import type { Project } from "../../api.ts";
 import { define } from "../define.ts";
@@ -9,9 +23,13 @@ import { say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
 import { fileName } from "./file-name.ts";
+import "./menu.ts";
+import type { Action } from "./menu.ts";
 import { SessionElement } from "./session-element.ts";
 
-/** The title, the history and the project's files. Fires `import` when the person wants to choose files. */
+export type DataSource = "files" | "url" | "osm" | "place" | "geocode" | "background";
+
+/** The title, the history and the project's files. Fires `add` with the `DataSource` that the person chooses. */
 export class TopBar extends SessionElement {
   static override styles = [
     theme,
@@ -68,6 +86,10 @@ export class TopBar extends SessionElement {
         :host {
           gap: 0;
           padding: 0 4px;
+        }
+        alidade-menu {
+          --opener-padding: 0;
+          --opener-border: transparent;
         }
         .rule {
           display: none;
@@ -135,9 +157,9 @@ export class TopBar extends SessionElement {
       <button class="quiet labelled" ?disabled=${!state} @click=${this.save}>
         ${icon(Download)}<span class="words">${t("Save to a file")}</span>
       </button>
-      <button class="labelled" ?disabled=${!state} @click=${() => this.dispatchEvent(new Event("import"))}>
-        ${icon(Plus)}<span class="words">${t("Import")}</span>
-      </button>
+      <alidade-menu outlined label=${t("Add data")} .groups=${this.#sources()}>
+        ${icon(Plus)}<span class="words">${t("Add data")}</span>
+      </alidade-menu>
     `;
   }
 
@@ -151,6 +173,26 @@ export class TopBar extends SessionElement {
       this.notify({ tone: "failure", title: t("The project is not being saved"), details });
     }
     if (saving?.type !== "saving") this.#reported = cause;
+  }
+
+  #sources(): Action[][] {
+    const { state } = this;
+    const item = (source: DataSource, face: Action["icon"], label: string, detail: string, disabled = !state) => {
+      const run = () => this.dispatchEvent(new CustomEvent("add", { detail: source }));
+      return { label, detail, icon: face, disabled, run };
+    };
+    return [
+      [
+        item("files", FileUp, t("Files"), t("Shapefile, GeoPackage, CSV and more")),
+        item("url", Link, t("File by URL"), t("Download it into the project")),
+      ],
+      [
+        item("osm", Earth, "OpenStreetMap", t("Features by tag and area")),
+        item("place", Search, t("Find a place"), t("Go there, or add it as a point")),
+        item("geocode", MapPin, t("Geocode a column"), t("Points from a table's addresses"), !state?.project.layers[0]),
+      ],
+      [item("background", MapIcon, t("Background map"), t("Streets, XYZ tiles, WMS or PMTiles"))],
+    ];
   }
 
   #saving(saving?: Saving) {

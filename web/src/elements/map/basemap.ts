@@ -16,6 +16,14 @@ interface Packed {
 
 /** The project's layers go under this one. */
 export const FIRST_LABEL_LAYER = "basemap-cities";
+/** From the bottom up. A background goes under them. */
+export const LABEL_LAYERS = ["basemap-countries", FIRST_LABEL_LAYER];
+
+export interface Outlines {
+  land: [number, number][][];
+  borders: [number, number][][];
+  cities: Label[];
+}
 
 const palettes = {
   light: { water: "#cfdfe8", land: "#f7f6f2", border: "#b9b4ae", region: "#dcd8d1", label: "#383e48", halo: "#ffffff" },
@@ -39,7 +47,13 @@ export function recolorBasemap(map: MapLibreMap, dark: boolean): void {
   for (const layer of layers(dark)) repaint(map, layer);
 }
 
-export async function fillBasemap(map: MapLibreMap, signal: AbortSignal): Promise<void> {
+/** For a map too small to need MapLibre. */
+export async function loadOutlines(): Promise<Outlines> {
+  const { packed, path } = await load();
+  return { land: packed.land.flat().map(path), borders: packed.borders.map(path), cities: packed.cities };
+}
+
+async function load() {
   const packed = JSON.parse((await import("./basemap.json?raw")).default) as Packed;
   const path = (steps: number[]) => {
     const vertices: [number, number][] = [];
@@ -48,6 +62,11 @@ export async function fillBasemap(map: MapLibreMap, signal: AbortSignal): Promis
     }
     return vertices;
   };
+  return { packed, path };
+}
+
+export async function fillBasemap(map: MapLibreMap, signal: AbortSignal): Promise<void> {
+  const { packed, path } = await load();
   const feature = (type: string, coordinates: unknown, properties = {}) => ({
     type: "Feature",
     properties,
