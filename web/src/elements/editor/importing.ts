@@ -15,6 +15,7 @@ export interface Answers {
   decimal_comma?: boolean;
   encoding?: string;
   as_table?: boolean;
+  one_layer?: boolean;
 }
 
 export interface Importing {

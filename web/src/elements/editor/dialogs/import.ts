@@ -104,7 +104,10 @@ export class ImportDialog extends Dialog<{ files: File[]; answers: Answers; ques
       </div>
       <details ?open=${!this.given.question}>
         <summary>${t("How the file is read")}</summary>
-        <div class="pair">${others.map((name) => this.#field(name))}</div>
+        <div class="pair">
+          ${others.map((name) => this.#field(name))}
+          ${this.given.files.some(({ name }) => /\.km[lz]$/i.test(name)) ? this.#field("one_layer") : nothing}
+        </div>
       </details>
     `;
   }
@@ -208,6 +211,8 @@ function choicesFor(name: Exclude<keyof Answers, "crs">): [label: string, option
       return either(t("A comma in a number"), t("Starts the decimals"), t("Groups thousands"));
     case "as_table":
       return [t("Geometry"), [[true, t("None: a plain table")]]];
+    case "one_layer":
+      return either(t("Folders"), t("All in one layer"), t("A layer each"));
     case "encoding":
       return [
         t("Text encoding"),
