@@ -61,8 +61,12 @@ impl Blades {
 
     /// Nothing if no blade is near.
     fn polygon(&self, polygon: &Polygon) -> Polygons {
-        let mut blades: Vec<_> =
-            self.near(Bounds::of(&polygon[0])).into_iter().map(|blade| self.edges[blade]).collect();
+        let bounds = Bounds::of(&polygon[0]);
+        let corners = super::hull::box_ring(bounds.grown(overlay::reach(bounds)));
+        // The box of a long, slanting blade meets many polygons that the blade passes far from.
+        let passes = |blade: &[Coord; 2]| corners.iter().map(|&corner| side(*blade, corner)).sum::<i32>().abs() == 4;
+        let near = self.near(bounds).into_iter().map(|blade| self.edges[blade]);
+        let mut blades: Vec<_> = near.filter(|blade| !passes(blade)).collect();
         if blades.is_empty() {
             return Polygons::new();
         }

@@ -1,5 +1,6 @@
 //! Thiessen polygons: for each point, the ground that is nearer to it than to any other. They are true on the ellipsoid in
-//! any CRS, across 180° and over the poles; a border is off by at most 0.1 % of its distance from the points.
+//! any CRS, across 180° and over the poles. A border is off by about 0.01 % of its distance from the points, and
+//! by up to 0.2 % if they are continents apart.
 //!
 //! - The cells are clipped to the polygons of `overlay`, or else to the points' bounding box and a margin.
 //! - Each row keeps its fields. Points at the same place each get the same cell, and are reported. A multi-point gets the
