@@ -1,9 +1,10 @@
 //! Shapes in degrees that cross 180°: cutting them there, and working on them as if there were no edge.
 
+pub use super::globe::without_jumps;
 use super::globe::{self, SLACK};
 use super::path::{Station, places, stations};
 use super::valid::make_valid;
-use super::{Bounds, Parts, Polygon, closed, opened};
+use super::{Bounds, Parts, Polygon, Polygons, closed, opened};
 use crate::crs::wrap_longitude;
 use geo::{Coord, Geodesic, InterpolatePoint, Point};
 use std::collections::HashMap;
@@ -55,14 +56,20 @@ impl Gathered {
     }
 }
 
-/// Halves each edge that is so wide that it would be read as going the other way round.
-fn without_jumps(path: &[Coord]) -> Vec<Coord> {
-    let mut steps = path[..path.len().min(1)].to_vec();
-    for edge in path.windows(2) {
-        steps.extend(((edge[1].x - edge[0].x).abs() > 180.0).then(|| (edge[0] + edge[1]) / 2.0));
-        steps.push(edge[1]);
+/// Polygons in degrees as [`make_valid`] gives them, with the last digits that cutting costs a longitude put back.
+pub fn cut_polygons(polygons: Polygons) -> (Polygons, bool) {
+    let mut longitudes = HashMap::<u64, Vec<f64>, rustc_hash::FxBuildHasher>::default();
+    if polygons.iter().any(leaves_the_map) {
+        polygons.iter().flatten().flatten().for_each(|at| longitudes.entry(at.y.to_bits()).or_default().push(at.x));
     }
-    steps
+    longitudes.values_mut().for_each(|row| row.sort_by(f64::total_cmp));
+    let (mut cut, repaired) = make_valid(polygons, true);
+    for at in cut.iter_mut().flatten().flatten().filter(|at| at.x.abs() < 180.0) {
+        let row = longitudes.get(&at.y.to_bits()).map_or(&[][..], Vec::as_slice);
+        let next = row.get(row.partition_point(|&x| x < at.x - 1e-12));
+        at.x = next.copied().filter(|&x| x <= at.x + 1e-12).unwrap_or(at.x);
+    }
+    (cut, repaired)
 }
 
 /// Whether a polygon crosses 180° or lies beyond it.

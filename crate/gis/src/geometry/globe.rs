@@ -2,7 +2,7 @@
 
 use super::overlay::{self, FillRule, OverlayRule};
 use super::space::Vector;
-use super::{Bounds, Polygons, Ring, edge, opened, signed_area};
+use super::{Bounds, Polygons, Ring, closed, edge, opened, signed_area};
 use crate::ground::{E2, RADIUS};
 use geo::Coord;
 
@@ -109,6 +109,16 @@ pub(super) fn cut(rings: &[Ring]) -> Polygons {
     if holes.is_empty() { shell } else { overlay::combine(&shell, &holes, OverlayRule::Difference) }
 }
 
+/// Halves each edge that is so wide that it would be read as going the other way round.
+pub fn without_jumps(path: &[Coord]) -> Vec<Coord> {
+    let mut steps = path[..path.len().min(1)].to_vec();
+    for edge in path.windows(2) {
+        steps.extend(((edge[1].x - edge[0].x).abs() > 180.0).then(|| (edge[0] + edge[1]) / 2.0));
+        steps.push(edge[1]);
+    }
+    steps
+}
+
 fn fold(ring: &Ring) -> Polygons {
     let (bounds, inside) = (Bounds::of(ring), overlay::fill(std::slice::from_ref(ring), FillRule::NonZero));
     if inside.is_empty() {
@@ -125,5 +135,6 @@ fn fold(ring: &Ring) -> Polygons {
     let mut folded = overlay::combine(&copies, &[vec![map]], OverlayRule::Intersect);
     // A vertex that was past the edge only by rounding has kept its coordinates.
     folded.iter_mut().flatten().flatten().for_each(|at| at.x = at.x.clamp(-180.0, 180.0));
+    folded.iter_mut().flatten().for_each(|ring| *ring = opened(without_jumps(&closed(ring))));
     folded
 }

@@ -70,3 +70,10 @@ fn a_planar_buffer_is_round_on_its_plane() {
     }
     assert_says(&output, "on the plane of EPSG:3857");
 }
+
+#[test]
+fn a_polygon_with_no_area_is_buffered_as_a_line() {
+    let output = apply("buffer", json!({ "distance_m": 10 }), &[&plane(&["POLYGON((0 0,30 40,0 0))"])]);
+    assert_areas(&output.table, &[1000.0 + 100.0 * PI], 1e-3);
+    assert_says(&output, "enclose no area");
+}

@@ -2,13 +2,12 @@
 
 pub use crate::support::{area, assert_near, assert_says, epsg, said};
 use alidade_formats::{from_wkt, to_wkt};
-use alidade_gis::algorithms::{self, Output, Run};
+use alidade_gis::algorithms::Output;
 use alidade_gis::crs::shapes_in;
 use alidade_gis::geometry::{Prepared, flaw};
 use alidade_message::Result;
-use alidade_project::{Chunks, Column, Crs, FieldType, Layer, LayerId, Shapes, Style, Table, Value};
+use alidade_project::{Column, Crs, FieldType, Shapes, Table, Value};
 pub use serde_json::json;
-use std::rc::Rc;
 
 /// Near its origin a unit is a metre on the ground, so that planar results from GEOS hold.
 pub fn metres() -> Crs {
@@ -48,16 +47,7 @@ pub fn attempt(algorithm: &str, mut params: serde_json::Value, tables: &[&Table]
     if !tables.is_empty() {
         params["layer"] = "0".into();
     }
-    let algorithm = algorithms::find(algorithm).unwrap();
-    let table = |name: &str| tables[name.parse::<usize>().unwrap()];
-    let (inputs, _) = algorithm.prepare(&mut params, &mut |name| {
-        let (id, data, style) =
-            (LayerId(name.clone()), Chunks::default().store(table(name), None), Style::for_new_layer(0));
-        Ok(Rc::new(Layer { id, name: name.clone(), data, style, visible: true, credits: vec![] }))
-    })?;
-    let loaded = inputs.0.iter().map(|(_, layer)| table(&layer.name).clone()).collect();
-    let mut find_crs = |text: &str| Ok(epsg(text.trim_start_matches("EPSG:").parse().unwrap()));
-    algorithm.run(&params, Run::new(inputs, loaded, &mut find_crs, &|_| {}))
+    crate::support::try_run(algorithm, params, tables)
 }
 
 #[track_caller]

@@ -35,3 +35,13 @@ fn a_polygon_keeps_its_area() {
     assert_covers_the_same(&result, 1, "POLYGON((-180 -90,180 -90,180 -80,-180 -80,-180 -90))");
     assert_refused("split_at_antimeridian", json!({}), &[&plane(&["POINT(0 0)"])], "not in degrees");
 }
+
+#[test]
+fn a_ring_round_a_pole_stays_valid_and_keeps_its_vertices() {
+    let input = globe(&["POLYGON((-148.533073 -86,-60 -70,30 -70,178.277212 -84,-179.9 -84,-148.533073 -86))"]);
+    let result = apply("split_at_antimeridian", json!({}), &[&input]).table;
+    assert_valid(&result);
+    assert!(input.shapes().unwrap().vertices().iter().all(|at| result.shapes().unwrap().vertices().contains(at)));
+    assert_areas(&result, &[area(&input, 0)], 1e-6);
+    assert_areas(&apply("polygonize", json!({}), &[&input]).table, &[area(&input, 0)], 1e-6);
+}

@@ -12,9 +12,11 @@
 //!   reported. Where it is 0, a polygon stays as it is.
 //! - With square `ends` a point gets a square, and with flat ones nothing. A closed line has no ends. A mitre is cut off
 //!   at five times the distance from its corner.
+//! - A polygon that encloses no area is buffered as the line that it is.
 //! - A buffer that the layer's CRS cannot hold, such as one over a pole in Web Mercator, is an error.
 
 use super::planar::Planar;
+use super::rows::parts_or_outlines;
 use crate::algorithms::run::area;
 use crate::algorithms::surface::{Ground, Reader, area_m2};
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
@@ -112,7 +114,7 @@ impl Algorithm for Buffer {
         let (mut before, mut after, mut vanished, mut unmeasured) = (0.0, 0.0, Vec::new(), Vec::new());
         // On the plane, or else in WGS84.
         let mut around = |row: usize| -> Result<Polygons> {
-            let parts = reader.read(row);
+            let parts = parts_or_outlines(&mut reader, row);
             let (is_empty, only_points) = (parts.is_empty(), parts.lines.is_empty() && parts.polygons.is_empty());
             let Some(metres) = distance_of(row) else {
                 unmeasured.push(table.ids[row]);

@@ -11,7 +11,7 @@ use super::rows::note_totals;
 use crate::algorithms::run::length;
 use crate::algorithms::surface::{Ground, Reader};
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
-use crate::geometry::antimeridian::{Gathered, drawn};
+use crate::geometry::antimeridian::{Gathered, drawn, without_jumps};
 use crate::geometry::path::key;
 use crate::geometry::path::places;
 use crate::geometry::polygonize::polygonize;
@@ -44,12 +44,14 @@ impl Algorithm for Polygonize {
     fn run(_: Params, run: &mut Run) -> Result<Table> {
         let table = run.table("layer");
         let (mut reader, mut network) = (Reader::new(&table), Parts::default());
+        let geographic = reader.crs.is_geographic();
+        let outline = |ring: &Ring| if geographic { without_jumps(&closed(ring)) } else { closed(ring) };
         for row in 0..table.len() {
             let parts = reader.read(row);
-            network.lines.extend(parts.polygons.iter().flatten().map(|ring| closed(ring)).chain(parts.lines));
+            network.lines.extend(parts.polygons.iter().flatten().map(outline).chain(parts.lines));
             run.progress(0.2 * row as f64 / table.len() as f64);
         }
-        let (geographic, ground) = (reader.crs.is_geographic(), Ground::new(reader.crs, f64::INFINITY)?);
+        let ground = Ground::new(reader.crs, f64::INFINITY)?;
         let given = ground.length_m(&network.lines)?;
         let gathered = Gathered::new(&mut network, geographic);
         if !gathered.moved {

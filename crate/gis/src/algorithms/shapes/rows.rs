@@ -3,7 +3,11 @@
 use crate::algorithms::Run;
 use crate::algorithms::run::{area, length};
 use crate::algorithms::surface::Reader;
-use crate::geometry::{Parts, antimeridian, valid::make_valid, visit_simple};
+use crate::geometry::{
+    Parts, antimeridian,
+    valid::{make_valid, with_collapsed_outlines},
+    visit_simple,
+};
 use crate::ground;
 use alidade_message::{Message, Result, bail, count, grouped, msg, private};
 use alidade_project::{Column, Field, FieldRole, FieldType, GeometryKind, Measures, Shape, Shapes, Table, Value};
@@ -104,7 +108,8 @@ pub fn remade(shape: Shape, geographic: bool) -> Option<(Parts, bool)> {
     let mut parts = Parts::of(shape);
     let is_cut = geographic && parts.polygons.iter().any(antimeridian::leaves_the_map);
     let repaired;
-    (parts.polygons, repaired) = make_valid(parts.polygons, geographic);
+    (parts.polygons, repaired) =
+        if is_cut { antimeridian::cut_polygons(parts.polygons) } else { make_valid(parts.polygons, geographic) };
     (repaired || is_cut).then_some((parts, repaired))
 }
 
@@ -223,10 +228,5 @@ pub fn note_totals(before: Option<&Table>, after: &Table, run: &mut Run) -> Resu
 
 /// A row's valid parts. If its polygons enclose nothing, their outlines stand in for them.
 pub fn parts_or_outlines(reader: &mut Reader, row: usize) -> Parts {
-    let mut parts = reader.read(row);
-    if parts.is_empty() {
-        let polygons = reader.shapes.get(row).map(Parts::of).unwrap_or_default().polygons;
-        parts.lines = polygons.iter().flatten().map(|ring| crate::geometry::closed(ring)).collect();
-    }
-    parts
+    with_collapsed_outlines(reader.read(row), reader.shapes.get(row))
 }

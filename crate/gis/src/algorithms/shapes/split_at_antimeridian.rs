@@ -13,10 +13,9 @@ use crate::algorithms::surface::Reader;
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
 use crate::crs::wrap_longitude;
 use crate::geometry::Parts;
-use crate::geometry::antimeridian::{along_geodesic, cut_line, leaves_the_map};
+use crate::geometry::antimeridian::{along_geodesic, cut_line, cut_polygons, leaves_the_map};
 use crate::geometry::eastward;
 use crate::geometry::path::{push_parts, push_stations, stations};
-use crate::geometry::valid::make_valid;
 use alidade_message::{Message, Result, bail, count, msg};
 use alidade_project::{GeometryKind, Shape, Shapes, Table};
 use schemars::JsonSchema;
@@ -73,7 +72,7 @@ impl Algorithm for SplitAtAntimeridian {
                     }
                 }
             }
-            let (polygons, was_invalid) = make_valid(Parts::of(shape).polygons, true);
+            let (polygons, was_invalid) = cut_polygons(Parts::of(shape).polygons);
             repaired.extend(was_invalid.then_some(table.ids[row]));
             flattened.extend((has_measures(shape) && !polygons.is_empty()).then_some(table.ids[row]));
             polygons.into_iter().for_each(|polygon| Parts::from(vec![polygon]).push_to(&mut pieces));
