@@ -55,3 +55,12 @@ test("the agent's query reads the draft, and only its layer waits for Apply", as
   assert.match(JSON.stringify(results(endpoint.requests.at(-1)).at(-1)), /rows\\?":\[\[1\]\]/);
   assert.ok(!(await names(project)).includes("first"));
 });
+
+test("in Plan mode a query runs, but makes no layer", async (t) => {
+  const sql = "SELECT count(*) FROM wells";
+  const turns = [calls(call("run_sql", { sql }), call("run_sql", { sql, output: "counted" })), { text: "1. Count." }];
+  const { project, endpoint } = await scripted(t, turns);
+  const { batch } = await project.agent.send("Count", { mode: "plan" });
+  const [read, write] = results(endpoint.requests.at(-1)).map((result) => JSON.stringify(result));
+  assert.deepEqual([batch, /total_rows/.test(read), /Plan mode/.test(write)], [[], true, true]);
+});

@@ -42,6 +42,8 @@ pub trait Tool {
     /// For the model: what it does, in a sentence or two. The craft of using it belongs in its skill.
     const DESCRIPTION: &str;
     const SAFETY: Safety;
+    /// Set it for a `Read` of which some calls write. Its `prepare` says which.
+    const MAY_WRITE: bool = !matches!(Self::SAFETY, Safety::Read);
     const RUNS: Runs = Runs::InWorker;
     /// Each call then waits for the person's approval.
     const NETWORK: bool = false;
@@ -96,6 +98,7 @@ pub struct Definition {
     pub name: &'static str,
     pub description: &'static str,
     pub safety: Safety,
+    pub may_write: bool,
     pub runs: Runs,
     pub network: bool,
     pub visual: bool,
@@ -139,6 +142,7 @@ impl Definition {
             name: T::NAME,
             description: T::DESCRIPTION,
             safety: T::SAFETY,
+            may_write: T::MAY_WRITE,
             runs: T::RUNS,
             network: T::NETWORK,
             visual: T::VISUAL,

@@ -59,12 +59,17 @@ impl Offer<'_> {
         }
     }
 
-    /// Whether the model may call the tool.
-    pub fn check(&self, tool: &Definition) -> Result<()> {
-        let writes = tool.safety != Safety::Read || BATCH_TOOLS.contains(&tool.name) || tool.name == "remember";
+    pub fn check_mode(&self, writes: bool) -> Result<()> {
         if self.mode == Mode::Plan && writes {
             bail!("plan_mode", "This is Plan mode, where only reading tools run. Put this step in your numbered plan.");
         }
+        Ok(())
+    }
+
+    /// Whether the model may call the tool.
+    pub fn check(&self, tool: &Definition) -> Result<()> {
+        let writes = tool.safety != Safety::Read || BATCH_TOOLS.contains(&tool.name) || tool.name == "remember";
+        self.check_mode(writes)?;
         if tool.name == "render_map" && !self.settings.send_values {
             bail!("values_withheld", "The person keeps values, and so pictures of the map, from you.");
         }
@@ -125,7 +130,7 @@ impl Offer<'_> {
         names.splice(..0, Some(Skill::ALWAYS).filter(|name| self.is_built_in(name)));
         let of_skills = names.into_iter().flat_map(|name| skills().find(|skill| skill.name == name));
         let of_skills: Vec<&Definition> = of_skills.flat_map(|skill| skill.tools()).filter_map(find_tool).collect();
-        let writes = of_skills.iter().any(|tool| tool.safety != Safety::Read);
+        let writes = of_skills.iter().any(|tool| tool.may_write);
         let of_loop =
             all_tools().filter(|tool| skill_of(tool.name).is_none() && (writes || !BATCH_TOOLS.contains(&tool.name)));
         let offered = of_loop

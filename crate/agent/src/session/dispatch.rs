@@ -47,7 +47,9 @@ impl Session {
         let (draft, environment) = (self.draft(), self.environment(&self.viewpoint.selection));
         let scope =
             Scope::new(self.history.project(), Actor::Agent, &environment).in_draft(&draft.project, &draft.promised);
-        Ok((tool, tool.prepare(call.args()?, scope)?))
+        let prepared = tool.prepare(call.args()?, scope)?;
+        self.offer().check_mode(prepared.safety != Safety::Read)?;
+        Ok((tool, prepared))
     }
 
     fn unknown_tool(&self, name: &str) -> Error {

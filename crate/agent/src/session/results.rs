@@ -9,7 +9,7 @@ use crate::shorten::shorten;
 use alidade_llm::{Image, Said, is_secret_field};
 use alidade_message::{Error, Result, error, list, msg};
 use alidade_project::{Hash, Receipt};
-use alidade_tools::{Prepared, Report, ResultTable, Safety, Skill, find_tool, skill_of, skills};
+use alidade_tools::{Prepared, Report, ResultTable, Skill, find_tool, skill_of, skills};
 use serde_json::{Map, Value, json};
 
 const LONGEST_RESULT: usize = 16_000;
@@ -101,7 +101,7 @@ impl Session {
         );
         let attempt = Hash::of(format!("{} {arguments}", call.name).as_bytes());
         let mut result = json!({ "status": "error", "error": error.message.render(self.settings.send_values) });
-        if !self.batch.is_empty() && find_tool(&call.name).is_none_or(|tool| tool.safety != Safety::Read) {
+        if !self.batch.is_empty() && find_tool(&call.name).is_none_or(|tool| tool.may_write) {
             let steps = list(self.batch.iter().map(Step::id));
             result["batch"] =
                 msg!("This call queued nothing. Still queued: {steps}.", steps = steps).to_string().into();

@@ -29,6 +29,7 @@ impl Tool for RunSql {
     const NAME: &str = "run_sql";
     const DESCRIPTION: &str = "Query layers with joins, WITH, window and ST_ functions. Gives the rows, or with output makes a layer of them.";
     const SAFETY: Safety = Safety::Read;
+    const MAY_WRITE: bool = true;
     type Args = Args;
 
     fn prepare(args: &mut Args, scope: &mut Scope) -> Result<Message> {

@@ -84,6 +84,7 @@ const FORMATS: &[Row] = &[
         types: &[Boolean, Int32, Int64, Float, Text, Timestamp, Json],
         ..EVERYTHING
     },
+    Row { id: "gpkg", kinds: &[&[], &[Point], &[Polygon], KINDS], ..EVERYTHING },
     Row { id: "kml", ..KML },
     Row { id: "kmz", ..KML },
     // In these two, GDAL takes empty text for null.
