@@ -87,7 +87,7 @@ test("the picture that the model saw is shown", async (t) => {
     Object.assign(canvas.getContext("2d"), { fillStyle: "red" }).fillRect(0, 0, 64, 32);
     const session = window.project[Symbol.for("alidade.session")];
     session.attachMap({ picture: () => canvas.convertToBlob() });
-    return session.request({ look: { bbox: [9, 49, 11, 51], selection: [] } });
+    return session.request({ look: [9, 49, 11, 51] });
   });
   await send("Look at the map");
   await sees("It is red.");

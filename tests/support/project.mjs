@@ -105,6 +105,7 @@ export async function attachMap(project, selection = []) {
   const session = project[Symbol.for("alidade.session")];
   const asked = [];
   session.attachMap({ picture: async (bbox) => (asked.push(bbox), new Blob(["the map"], { type: "image/png" })) });
-  await session.request({ look: { bbox: [9.5, 49.5, 13.5, 51.5], selection } });
+  await session.request({ look: [9.5, 49.5, 13.5, 51.5] });
+  await session.request({ select: selection });
   return asked;
 }

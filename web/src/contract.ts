@@ -9,6 +9,9 @@ export function sessionOf(project: Project): Session {
   return (project as Project & { [SESSION]: Session })[SESSION];
 }
 
+/** Feature ids by the id of their layer, in rising order. */
+export type Selection = [layer: string, ids: number[]][];
+
 export interface Session {
   readonly state: State;
   /** By place in the conversation, which is what `undo_card` and `rewind` take. The array is replaced on a change. */
@@ -18,6 +21,8 @@ export interface Session {
   /** As last given to `configure`. */
   readonly settings: Partial<Settings>;
   readonly tiles: Tiles;
+  /** A layer drops out of it when its rows are no longer the same. It is replaced on a change. */
+  readonly selection: Selection;
 
   /** `listener` is called after any of the above has changed. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
@@ -25,6 +30,8 @@ export interface Session {
   request(command: Command, options?: RequestOptions): Promise<Answer & { written: File[] }>;
   /** Changes the given settings and keeps the rest. */
   configure(settings: Partial<Settings>): Promise<void>;
+  /** Replaces the selection. The ids may be in any order. */
+  select(selection: Selection): void;
   /** Asks the view worker, which holds tiles and picks features. */
   view(request: ViewRequest, signal?: AbortSignal): Promise<Uint8Array>;
   /** Offers a map for `render_map`; tell the session what it shows with `look`. Returns the way to detach it. */

@@ -1,6 +1,6 @@
 import type { Answer, Command, Event, Item, OutputFile, Settings, State, ViewRequest } from "../generated/protocol.ts";
 import type { AlidadeError, OpenOptions } from "./api.ts";
-import type { AttachedMap, RequestOptions, Session, Tiles } from "./contract.ts";
+import type { AttachedMap, RequestOptions, Selection, Session, Tiles } from "./contract.ts";
 import { fromFailure, refusal } from "./errors.ts";
 import { Instance, type Surroundings } from "./instance.ts";
 import { lockProject } from "./lock.ts";
@@ -35,6 +35,7 @@ export class LiveSession implements Session {
   items: readonly (Item | null)[] = [];
   streaming = NOTHING_STREAMED;
   settings: Partial<Settings> = {};
+  selection: Selection = [];
 
   readonly #closing = new AbortController();
   readonly #waiting = new Map<number, Waiting>();
@@ -142,6 +143,12 @@ export class LiveSession implements Session {
     }
   }
 
+  select(selection: Selection): void {
+    const select: Selection = selection.map(([layer, ids]) => [layer, [...new Set(ids)].sort((a, b) => a - b)]);
+    // It is refused only by a session that has closed, which no longer cares.
+    this.request({ select }).catch(() => {});
+  }
+
   view(request: ViewRequest, signal?: AbortSignal): Promise<Uint8Array> {
     const supplier = { chunks: async (hashes: string[]) => (await this.#instance).chunks(hashes) };
     return this.#around.threads.view(JSON.stringify(request), supplier, signal);
@@ -152,7 +159,7 @@ export class LiveSession implements Session {
     return () => {
       const place = this.#maps.indexOf(map);
       if (place >= 0) this.#maps.splice(place, 1);
-      if (this.#maps.length === 0) this.request({ look: { bbox: null, selection: [] } }).catch(() => {});
+      if (this.#maps.length === 0) this.request({ look: null }).catch(() => {});
     };
   }
 
@@ -191,10 +198,12 @@ export class LiveSession implements Session {
 
   #recover(error: AlidadeError): void {
     this.#rejectAll(error);
-    this.streaming = NOTHING_STREAMED;
+    const { selection } = this;
+    [this.streaming, this.selection] = [NOTHING_STREAMED, []];
     this.#instance = Instance.start(this.#around).then((instance) => {
       instance.command(++this.#lastRequest, { configure: this.settings });
       if (this.#lastLook) instance.command(++this.#lastRequest, this.#lastLook);
+      instance.command(++this.#lastRequest, { select: selection });
       return instance;
     });
     this.#instance.catch(() => this.#shutDown(error));
@@ -208,6 +217,9 @@ export class LiveSession implements Session {
         return this.#waiting.get(event.request)?.reject(fromFailure(event.error));
       case "state":
         this.state = event.state;
+        break;
+      case "selection":
+        this.selection = event.selection;
         break;
       case "items":
         this.items = [...this.items.slice(0, event.from), ...event.items];

@@ -98,6 +98,12 @@ impl History {
         self.head = (self.head + 1).min(self.line.len() - 1);
     }
 
+    /// Undoes or redoes as far as `id`, if that is on the undo line.
+    pub fn go_to(&mut self, id: ChangeId) -> Option<&Change> {
+        self.head = self.line.iter().position(|&other| other == id)?;
+        self.changes.get(&id)
+    }
+
     /// The changes in effect that were made after `id`, oldest first.
     pub fn since(&self, id: ChangeId) -> impl DoubleEndedIterator<Item = &Change> {
         self.line[..=self.head].iter().filter(move |&&later| later > id).map(|id| &self.changes[id])

@@ -2,11 +2,15 @@
 import { type OpenOptions, openProject, type Project } from "alidade";
 import "alidade/elements";
 import { sessionOf } from "../../src/contract.ts";
+import { deleteProject } from "../../src/delete-project.ts";
+import { addFeature } from "../../src/elements/desk/registry.ts";
 import { causeOf, kindOf } from "../../src/elements/editor/notices.ts";
 import { t } from "../../src/elements/i18n.ts";
-import { ask, type Commands, ProjectMenu, SampleOffer } from "./parts.ts";
+import { projectCommands, type Projects } from "./commands.ts";
+import { ask, ProjectMenu, SampleOffer } from "./parts.ts";
+import { ProjectList } from "./project-list.ts";
 import { importSample, sampleSuggestions, sampleView } from "./sample.ts";
-import { type Shelved, shelve, shelvedProjects, unusedName } from "./shelf.ts";
+import { type Shelved, shelve, shelvedProjects, titleOf, unshelve, unusedName } from "./shelf.ts";
 
 const FIRST_PROJECT = "default";
 
@@ -18,10 +22,11 @@ let current: Shelved | undefined;
 let queue = Promise.resolve();
 
 /** One at a time, so that a second click cannot leave a project open and unseen. */
-function run(failure: string, work: () => Promise<void>): void {
-  queue = queue.then(work).catch(async (error: unknown) => {
+function run(failure: string, work: () => Promise<unknown>): Promise<void> {
+  const failed = async (error: unknown) => {
     if (kindOf(error) !== "cancelled") await ask(failure, causeOf(error));
-  });
+  };
+  return (queue = queue.then(work).then(() => {}, failed));
 }
 
 function isStored(project: Project): boolean {
@@ -118,18 +123,74 @@ async function showOrStartNew(name: string): Promise<void> {
   }
 }
 
+/** Opens a stored project for as long as `work` takes, unless it is the one on the screen. */
+async function withProject<Result>(name: string, work: (project: Project) => Promise<Result>): Promise<Result> {
+  if (name === current?.name) return work(editor.project!);
+  const project = await openProject({ ...common, name }).catch(explainLock);
+  return work(project).finally(() => project.close());
+}
+
+/** The library's words have the name that it is stored under, which the person has never seen. */
+function explainLock(error: unknown): never {
+  throw kindOf(error) === "project_locked" ? new Error(t("It is open in another tab. Close it there first.")) : error;
+}
+
+async function rename(shelved: Shelved, title: string): Promise<void> {
+  await withProject(shelved.name, (project) => project.call("rename_project", { title }));
+  shelve({ ...shelved, title });
+}
+
+async function duplicate(original: Shelved): Promise<void> {
+  const archive = await withProject(original.name, (project) => project.save());
+  const [name, title] = [unusedName(), t("Copy of {title}", { title: titleOf(original) })];
+  const copy = await openProject({ ...common, name, archive });
+  shelve({ ...original, name, title, opened: Date.now() });
+  await copy.call("rename_project", { title }).finally(() => copy.close());
+}
+
+async function remove(shelved: Shelved): Promise<void> {
+  const question = t("Delete {title}?", { title: titleOf(shelved) });
+  const text = t("Its layers, history and conversations will be deleted from this browser. This cannot be undone.");
+  if ((await ask(question, text, [t("Cancel"), t("Delete")], true)) !== 1) return;
+  if (shelved.name === current?.name) {
+    const open = editor.project;
+    editor.project = current = undefined;
+    await editor.updateComplete;
+    // It does not matter now if its last changes could not be stored.
+    await open?.close().catch(() => {});
+  }
+  try {
+    await deleteProject(shelved.name).catch(explainLock);
+    unshelve(shelved.name);
+  } finally {
+    if (!editor.project) await showOrStartNew(shelvedProjects()[0]?.name ?? unusedName());
+  }
+}
+
 const notOpened = t("The project could not be opened");
-const commands: Commands = {
-  startNew: () => run(notOpened, async () => void (await show(unusedName()))),
-  openFile: (file) => run(notOpened, async () => void (await show(unusedName(), file))),
-  openSample: () => run(notOpened, showSample),
-  openStored: (name) => run(notOpened, () => showOrStartNew(name)),
+const chooser = Object.assign(document.createElement("input"), { type: "file" });
+chooser.addEventListener("change", () => {
+  const [file] = chooser.files ?? [];
+  chooser.value = "";
+  if (file) void run(notOpened, () => show(unusedName(), file));
+});
+
+const projects: Projects = {
+  startNew: () => void run(notOpened, () => show(unusedName())),
+  openFile: () => chooser.click(),
+  openSample: () => void run(notOpened, showSample),
+  openStored: (name) => void run(notOpened, () => showOrStartNew(name)),
+  showList: () => document.body.append(Object.assign(new ProjectList(), { projects })),
+  rename: (project, title) => run(t("The project was not renamed"), () => rename(project, title)),
+  duplicate: (project) => run(t("The project was not duplicated"), () => duplicate(project)),
+  delete: (project) => run(t("The project was not deleted"), () => remove(project)),
   current: () => current?.name,
 };
 
+addFeature({ commands: () => projectCommands(projects) });
 editor.append(
-  Object.assign(new ProjectMenu(), { slot: "menu", commands }),
-  Object.assign(new SampleOffer(), { slot: "empty", commands }),
+  Object.assign(new ProjectMenu(), { slot: "menu", projects }),
+  Object.assign(new SampleOffer(), { slot: "empty", projects }),
 );
 editor.addEventListener("viewchange", (event) => remember({ view: (event as CustomEvent<Shelved["view"]>).detail }));
 addEventListener("beforeunload", (event) => {
@@ -137,6 +198,6 @@ addEventListener("beforeunload", (event) => {
 });
 
 // Each tab keeps its own project through a reload, by its address.
-commands.openStored(
+projects.openStored(
   new URLSearchParams(location.search).get("project") || (shelvedProjects()[0]?.name ?? FIRST_PROJECT),
 );

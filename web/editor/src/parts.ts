@@ -1,23 +1,18 @@
 // What the app adds to the editor: the projects menu, the offer of the sample, and its own dialogs.
 import { css, html, LitElement } from "lit";
-import { Check, ChevronDown, FilePlus, FolderOpen, Map as MapIcon, Sparkles } from "lucide";
+import { Check, ChevronDown, Map as MapIcon, Sparkles } from "lucide";
 import "../../src/elements/editor/menu.ts";
 import type { Action } from "../../src/elements/editor/menu.ts";
 import { formatTime, t } from "../../src/elements/i18n.ts";
 import { icon } from "../../src/elements/icons.ts";
 import { theme } from "../../src/elements/theme.ts";
-import { shelvedProjects } from "./shelf.ts";
+import { projectCommands, type Projects } from "./commands.ts";
+import { type Shelved, shelvedProjects, titleOf } from "./shelf.ts";
 
-export interface Commands {
-  startNew(): void;
-  openFile(file: File): void;
-  openSample(): void;
-  openStored(name: string): void;
-  current(): string | undefined;
-}
+const MOST_RECENT = 5;
 
 export class ProjectMenu extends LitElement {
-  commands!: Commands;
+  projects!: Projects;
 
   static override styles = [
     theme,
@@ -30,49 +25,36 @@ export class ProjectMenu extends LitElement {
   ];
 
   protected override render() {
-    const { commands } = this;
-    const stored = shelvedProjects().map(({ name, title, opened }) => ({
-      label: title || t("Untitled map"),
-      detail: formatTime(opened),
-      icon: name === commands.current() ? Check : MapIcon,
-      run: () => commands.openStored(name),
-    }));
-    const groups: Action[][] = [
-      [
-        { label: t("New project"), icon: FilePlus, run: commands.startNew },
-        { label: t("Open a saved file"), icon: FolderOpen, run: () => this.renderRoot.querySelector("input")?.click() },
-        { label: t("Open the sample project"), icon: Sparkles, run: commands.openSample },
-      ],
-      stored,
-    ];
-    const chosen = (event: Event) => {
-      const input = event.target as HTMLInputElement;
-      if (input.files?.[0]) commands.openFile(input.files[0]);
-      input.value = "";
-    };
+    const { projects } = this;
+    const recent = (project: Shelved): Action => ({
+      label: titleOf(project),
+      detail: formatTime(project.opened),
+      icon: project.name === projects.current() ? Check : MapIcon,
+      run: () => projects.openStored(project.name),
+    });
+    const groups = [projectCommands(projects), shelvedProjects().slice(0, MOST_RECENT).map(recent)];
     return html`
       <alidade-menu label=${t("Projects")} .groups=${groups} @click=${() => this.requestUpdate()}>
         <img src="icon.svg" alt="" />${icon(ChevronDown, "muted")}
       </alidade-menu>
-      <input type="file" hidden @change=${chosen} />
     `;
   }
 }
 
 export class SampleOffer extends LitElement {
-  commands!: Commands;
+  projects!: Projects;
 
   static override styles = theme;
 
   protected override render() {
-    return html`<button @click=${() => this.commands.openSample()}>
+    return html`<button @click=${() => this.projects.openSample()}>
       ${icon(Sparkles)} ${t("Try the sample project")}
     </button>`;
   }
 }
 
 class Question extends LitElement {
-  content!: { title: string; text: string; choices: string[]; answer(choice: number): void };
+  content!: { title: string; text: string; choices: string[]; isGrave: boolean; answer(choice: number): void };
 
   static override styles = [
     theme,
@@ -84,10 +66,11 @@ class Question extends LitElement {
   ];
 
   protected override render() {
-    const { title, text, choices, answer } = this.content;
+    const { title, text, choices, isGrave, answer } = this.content;
     const button = (label: string, at: number) => {
       const last = at === choices.length - 1;
-      return html`<button class=${last ? "primary" : ""} ?autofocus=${last} @click=${() => answer(at)}>
+      const look = !last ? "" : isGrave ? "primary danger" : "primary";
+      return html`<button class=${look} ?autofocus=${isGrave ? at === 0 : last} @click=${() => answer(at)}>
         ${label}
       </button>`;
     };
@@ -103,11 +86,11 @@ class Question extends LitElement {
   }
 }
 
-/** Gives the place of the chosen button. Escape chooses the first. */
-export async function ask(title: string, text: string, choices = [t("OK")]): Promise<number> {
+/** Gives the place of the chosen button. Escape chooses the first. If `isGrave`, the last cannot be undone. */
+export async function ask(title: string, text: string, choices = [t("OK")], isGrave = false): Promise<number> {
   const question = new Question();
   const choice = await new Promise<number>((answer) => {
-    question.content = { title, text, choices, answer };
+    question.content = { title, text, choices, isGrave, answer };
     document.body.append(question);
   });
   question.remove();

@@ -1,4 +1,5 @@
 // The projects that this browser keeps. Their data is the library's; this is only the list that leads back to them.
+import { t } from "../../src/elements/i18n.ts";
 
 export interface Shelved {
   /** The name that the library stores it under. */
@@ -30,6 +31,14 @@ export function shelve(project: Shelved): void {
   } catch {
     // The project's name is in the page's address too.
   }
+}
+
+export function unshelve(name: string): void {
+  localStorage.removeItem(PREFIX + name);
+}
+
+export function titleOf({ title }: Shelved): string {
+  return title || t("Untitled map");
 }
 
 export function unusedName(): string {

@@ -121,6 +121,21 @@ const base = css`
     outline-offset: -1px;
     color: var(--draft);
   }
+  .keys {
+    display: inline-flex;
+    flex: none;
+    gap: 3px;
+  }
+  .keys kbd {
+    min-width: 20px;
+    padding: 0 5px;
+    border: 1px solid var(--border);
+    border-radius: 5px;
+    background: var(--surface);
+    color: var(--muted);
+    font: 500 11px/18px var(--font);
+    text-align: center;
+  }
   .spin {
     animation: spin 0.9s linear infinite;
   }

@@ -1,5 +1,5 @@
 use alidade_llm::{Endpoint, Image, ProbeKind};
-use alidade_project::LayerId;
+use alidade_project::{ChangeId, LayerId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -20,6 +20,21 @@ pub enum Command {
         #[ts(type = "object")]
         args: Value,
     },
+    /// Refuses what `call` would refuse before running it, and does nothing more.
+    Check {
+        tool: String,
+        #[ts(type = "object")]
+        args: Value,
+    },
+    /// Computes a call into the state's `preview` and `draft`, in place of the one before.
+    Preview {
+        tool: String,
+        #[ts(type = "object")]
+        args: Value,
+    },
+    /// As the person, in one undo step. Answers `called`.
+    ApplyPreview,
+    DiscardPreview,
     /// The archive, with or without the history and conversations. Answers `called`.
     Save {
         history: bool,
@@ -35,6 +50,10 @@ pub enum Command {
     Sync,
     Undo,
     Redo,
+    /// Answers `history`.
+    History,
+    /// Undoes or redoes until this is the latest change in effect.
+    GoTo(ChangeId),
 
     /// From here to `compact`, each answers `run` when the agent next needs the person.
     Send {
@@ -74,7 +93,10 @@ pub enum Command {
     ForgetNote(usize),
 
     Configure(Settings),
-    Look(Viewpoint),
+    /// West, south, east and north of the map. `None` while no map is attached.
+    Look(Option<[f64; 4]>),
+    /// Feature ids by layer, in place of all that was selected.
+    Select(Vec<(LayerId, Vec<u32>)>),
     /// Answers `probe`.
     Probe {
         endpoint: Endpoint,
@@ -132,7 +154,7 @@ impl Default for Settings {
 }
 
 /// What the person is looking at.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
+#[derive(Default)]
 pub struct Viewpoint {
     /// West, south, east and north of the map. `None` while no map is attached.
     pub bbox: Option<[f64; 4]>,

@@ -1,7 +1,7 @@
 use super::{Item, Mode, StepView};
 use alidade_llm::{Preset, Report as ProbeReport};
 use alidade_message::{Error, Message};
-use alidade_project::{Layer, Snapshot};
+use alidade_project::{Actor, ChangeId, Layer, LayerId, Snapshot};
 use alidade_tools::{ChecklistItem, OutputFile, Question};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,6 +24,10 @@ pub enum Event {
         text: String,
         reasoning: String,
         restart: bool,
+    },
+    /// Feature ids by layer. It may be long, so it is no part of the state.
+    Selection {
+        selection: Vec<(LayerId, Vec<u32>)>,
     },
     Reply {
         request: u32,
@@ -51,6 +55,10 @@ pub enum Answer {
     Run {
         run: Box<RunReport>,
     },
+    /// Oldest first, with those that can be redone.
+    History {
+        changes: Vec<ChangeInfo>,
+    },
     Rewind {
         rewind: RewindPreview,
     },
@@ -71,6 +79,10 @@ pub struct State {
     pub project: Snapshot,
     /// The project as Apply would leave it, but for the steps that have no preview.
     pub draft: Option<Snapshot>,
+    /// The person's own call that waits for Apply. Unless it is stale, `draft` has its result.
+    pub preview: Option<StepView>,
+    /// The latest change in effect.
+    pub change: ChangeId,
     /// The labels of the changes that undo and redo would act on.
     pub undo: Option<Message>,
     pub redo: Option<Message>,
@@ -110,6 +122,15 @@ pub enum Saving {
     Failed {
         error: Error,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ChangeInfo {
+    pub id: ChangeId,
+    pub actor: Actor,
+    pub label: Message,
+    /// Milliseconds since 1970.
+    pub time: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

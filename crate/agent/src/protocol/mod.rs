@@ -4,9 +4,10 @@ mod command;
 mod event;
 mod item;
 
-pub use command::{Command, Mode, Settings, Viewpoint};
+pub(crate) use command::Viewpoint;
+pub use command::{Command, Mode, Settings};
 pub use event::{
-    Activity, Answer, ContextUse, ConversationInfo, Event, LogRecord, RewindPreview, RunLog, RunReport, Saving, State,
-    Status, Task, Tokens,
+    Activity, Answer, ChangeInfo, ContextUse, ConversationInfo, Event, LogRecord, RewindPreview, RunLog, RunReport,
+    Saving, State, Status, Task, Tokens,
 };
 pub use item::{Card, CardState, Item, StepState, StepView};

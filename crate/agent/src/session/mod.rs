@@ -5,7 +5,7 @@
 //! - `dispatch`, `results`: answering its calls
 //! - `engine`: waiting for the module that holds the rarer tools
 //! - `applying`, `verifying`: the batch, from stale steps to Apply and after
-//! - `tasks`, `probing`: what the person does by hand
+//! - `tasks`, `previewing`, `selecting`, `probing`: what the person does by hand
 //! - `rewinding`: going back, and changing conversation
 //! - `storing`, `publishing`: what a step leaves behind
 
@@ -13,11 +13,13 @@ mod applying;
 mod compaction;
 mod dispatch;
 mod engine;
+mod previewing;
 mod probing;
 mod publishing;
 mod results;
 mod rewinding;
 mod running;
+mod selecting;
 mod storing;
 mod tasks;
 mod turns;
@@ -33,7 +35,7 @@ use crate::run::{Letter, Run};
 use crate::{Effect, Input, Outbox, Ticket};
 use alidade_llm::{Endpoint, Learned};
 use alidade_message::{Message, Result, error};
-use alidade_project::{History, Project, Snapshot};
+use alidade_project::{Hash, History, LayerId, Project, Snapshot};
 use alidade_tools::{Environment, JobRequest, OutputFile, Prepared, Selection};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -43,6 +45,8 @@ const NEWS_KEPT: usize = 10;
 pub struct Session {
     settings: Settings,
     viewpoint: Viewpoint,
+    /// For each layer of the selection, the hash of the ids that it had then.
+    selected_among: Vec<(LayerId, Option<Hash>)>,
     now: f64,
 
     counter: u32,
@@ -66,6 +70,7 @@ pub struct Session {
     waiters: Vec<u32>,
     files: Vec<OutputFile>,
     tasks: VecDeque<tasks::Task>,
+    preview: Option<previewing::Preview>,
     probes: Vec<probing::Probing>,
 
     outbox: Outbox,
@@ -108,6 +113,7 @@ impl Session {
         Session {
             settings: Settings::default(),
             viewpoint: Viewpoint::default(),
+            selected_among: Vec::new(),
             now,
             counter: 1,
             history: History::new(Project::default(), now),
@@ -125,6 +131,7 @@ impl Session {
             waiters: Vec::new(),
             files: Vec::new(),
             tasks: VecDeque::new(),
+            preview: None,
             probes: Vec::new(),
             outbox: Outbox::default(),
             store: storing::Store::new(stored),
@@ -165,7 +172,9 @@ impl Session {
             && self.probes.is_empty();
         if !only_streamed || self.store.has_replies() {
             self.advance_tasks();
+            self.prune_selection();
             self.advance();
+            self.prune_selection();
             self.publish();
         }
         std::mem::take(&mut self.outbox.effects)
@@ -176,10 +185,19 @@ impl Session {
         match command {
             Command::Call { tool, args } => self.call(request, &tool, args),
             Command::Job { tool, args } => Ok(self.queue_task(request, tasks::Chore::Run { tool, args })),
+            Command::Check { tool, args } => Ok(self.queue_task(request, tasks::Chore::Check { tool, args })),
+            Command::Preview { tool, args } => Ok(self.queue_task(request, tasks::Chore::Preview { tool, args })),
+            Command::ApplyPreview => Ok(self.queue_task(request, tasks::Chore::ApplyPreview)),
+            Command::DiscardPreview => {
+                self.discard_preview();
+                Ok(ok(()))
+            }
             Command::Save { history } => Ok(self.queue_task(request, tasks::Chore::Save { history })),
             Command::Open { with_run } => Ok(self.queue_task(request, tasks::Chore::Open { with_run })),
             Command::Undo => Ok(self.queue_task(request, tasks::Chore::Undo)),
             Command::Redo => Ok(self.queue_task(request, tasks::Chore::Redo)),
+            Command::History => Ok(Handled::Now(Answer::History { changes: self.list_changes() })),
+            Command::GoTo(change) => Ok(self.queue_task(request, tasks::Chore::GoTo(change))),
             Command::Cancel(request) => {
                 self.cancel_task(request);
                 self.cancel_probe(request);
@@ -215,8 +233,12 @@ impl Session {
                 Ok(ok(()))
             }
             Command::Configure(settings) => self.configure(settings).map(ok),
-            Command::Look(viewpoint) => {
-                self.look(viewpoint);
+            Command::Look(bbox) => {
+                self.viewpoint.bbox = bbox;
+                Ok(ok(()))
+            }
+            Command::Select(selection) => {
+                self.select(selection);
                 Ok(ok(()))
             }
             Command::Probe { endpoint, kind } => Ok(self.probe(request, endpoint, kind)),
@@ -240,13 +262,6 @@ impl Session {
         self.settings = settings;
         self.pause_if_interrupted();
         Ok(())
-    }
-
-    fn look(&mut self, viewpoint: Viewpoint) {
-        if viewpoint.selection != self.viewpoint.selection && self.run.active {
-            self.tell(alidade_message::msg!("Changed the selection"));
-        }
-        self.viewpoint = viewpoint;
     }
 
     fn next_number(&mut self) -> u32 {

@@ -43,7 +43,9 @@ impl Session {
         State {
             project: self.history.project().clone(),
             run: self.run_report(&draft, Vec::new()),
-            draft: (!self.batch.is_empty()).then_some(draft.project),
+            draft: self.shown_draft(draft.project),
+            preview: self.preview_view(),
+            change: self.history.head(),
             undo: self.history.undoable().map(|change| change.label.clone()),
             redo: self.history.redoable().map(|change| change.label.clone()),
             saving: self.store.saving(),

@@ -1,12 +1,12 @@
-//! Going back: a card's Undo, rewinding to a message, and changing conversation.
+//! Going back: to a point in the history, a card's Undo, rewinding to a message, and changing conversation.
 
 use super::Session;
 use crate::conversation::Conversation;
-use crate::protocol::{Card, CardState, Item, RewindPreview};
+use crate::protocol::{Card, CardState, ChangeInfo, Item, RewindPreview};
 use crate::records;
 use crate::run::Run;
 use alidade_message::{Error, Result, bail, error, msg};
-use alidade_project::{Actor, Change, Snapshot};
+use alidade_project::{Actor, Change, ChangeId, Snapshot};
 use std::mem;
 
 fn too_old() -> Error {
@@ -14,6 +14,23 @@ fn too_old() -> Error {
 }
 
 impl Session {
+    pub(super) fn list_changes(&self) -> Vec<ChangeInfo> {
+        let info = |&id: &ChangeId| {
+            let Change { actor, label, time, .. } = self.history.changes()[&id].clone();
+            ChangeInfo { id, actor, label, time }
+        };
+        self.history.line().iter().map(info).collect()
+    }
+
+    pub(super) fn go_to(&mut self, id: ChangeId) -> Result<()> {
+        if id != self.history.head() {
+            let label = self.history.go_to(id).ok_or_else(too_old)?.label.clone();
+            self.tell(msg!("Put the project as it was just after: {change}", change = label));
+            self.mark_cards();
+        }
+        Ok(())
+    }
+
     pub(super) fn undo_card(&mut self, place: usize) -> Result<()> {
         let shown = self.conversation.entries().get(place).and_then(|entry| entry.shown.clone());
         let Some(Item::Card(card @ Card { state: CardState::Applied, changes: Some((before, after)), .. })) = shown

@@ -251,8 +251,8 @@ impl Session {
     }
 
     fn roots(&self) -> Vec<Hash> {
-        let drafted =
-            self.batch.iter().flat_map(|step| &step.outcome.edits).filter_map(Edit::data).flat_map(|data| data.lists());
+        let steps = self.batch.iter().chain(self.preview.as_ref().map(|preview| &preview.step));
+        let drafted = steps.flat_map(|step| &step.outcome.edits).filter_map(Edit::data).flat_map(|data| data.lists());
         let kept = self.history.changes().values().flat_map(|change| change.project.lists());
         gather::<BTreeSet<Hash>, _>(kept.chain(drafted)).into_iter().collect()
     }

@@ -22,10 +22,14 @@ pub struct Task {
 #[derive(Clone)]
 pub enum Chore {
     Run { tool: String, args: Value },
+    Check { tool: String, args: Value },
+    Preview { tool: String, args: Value },
+    ApplyPreview,
     Save { history: bool },
     Open { with_run: bool },
     Undo,
     Redo,
+    GoTo(ChangeId),
 }
 
 struct Running {
@@ -91,6 +95,15 @@ impl Session {
     fn start_task(&mut self, request: u32, chore: Chore) -> Result<Option<Answer>> {
         let (name, args) = match chore {
             Chore::Run { tool, args } => (tool, args),
+            Chore::Check { tool, args } => return self.prepare_task(find_any(&tool)?, args).map(|_| Some(Answer::Ok)),
+            Chore::Preview { tool, args } => {
+                if find_tool(&tool).is_none_or(|tool| tool.network || tool.runs != Runs::InWorker) {
+                    bail!("no_preview", "There is no preview of {tool}.", tool = tool);
+                }
+                (tool, args)
+            }
+            Chore::ApplyPreview => return self.apply_preview().map(Some),
+            Chore::GoTo(change) => return self.go_to(change).map(|()| Some(Answer::Ok)),
             Chore::Save { history } => ("save_archive".into(), self.archive_contents(history)),
             Chore::Open { .. } => ("open_archive".into(), json!({})),
             Chore::Undo | Chore::Redo => {
@@ -152,30 +165,32 @@ impl Session {
         if let Ok(outcome) = &result
             && base != self.history.head()
             && !outcome.edits.is_empty()
+            && !self.still_holds(&call, &outcome.edits, base)
         {
-            // The project moved on meanwhile. If that touched what the job read or wrote, it is run again,
-            // unless that would repeat a request.
-            let (now, then) = (self.history.project(), self.history.changes().get(&base).map(|change| &change.project));
-            let is_untouched = |id: &LayerId| {
-                then.is_some_and(|then| {
-                    then.layer(id).map(|layer| &layer.data) == now.layer(id).map(|layer| &layer.data)
-                })
-            };
-            let is_fresh = call.reads.iter().all(|read| read.holds_in(now))
-                && outcome.edits.iter().filter_map(Edit::layer).all(is_untouched);
-            if !is_fresh || now.with(&outcome.edits).is_err() {
-                self.store.may_have_garbage = true;
-                if find_any(&call.tool).is_ok_and(|tool| tool.network) {
-                    self.end_task(Err(error!("conflict", "The project changed meanwhile, so nothing was added.")));
-                }
-                return;
+            // The project moved on meanwhile, so the job is run again, unless that would repeat a request.
+            self.store.may_have_garbage = true;
+            if find_any(&call.tool).is_ok_and(|tool| tool.network) {
+                self.end_task(Err(error!("conflict", "The project changed meanwhile, so nothing was added.")));
             }
+            return;
         }
         let answer = result.and_then(|outcome| match self.tasks[0].chore {
             Chore::Open { with_run } => self.open_archive(outcome, with_run).map(|()| Answer::Ok),
+            Chore::Preview { .. } => Ok(self.hold_preview(call, outcome)),
             _ => self.deliver(&call, outcome),
         });
         self.end_task(answer);
+    }
+
+    /// Whether nothing since the change `base` has touched what a call read or wrote.
+    pub(super) fn still_holds(&self, call: &Prepared, edits: &[Edit], base: ChangeId) -> bool {
+        let (now, then) = (self.history.project(), self.history.changes().get(&base).map(|change| &change.project));
+        let is_untouched = |id: &LayerId| {
+            then.is_some_and(|then| then.layer(id).map(|layer| &layer.data) == now.layer(id).map(|layer| &layer.data))
+        };
+        call.reads.iter().all(|read| read.holds_in(now))
+            && edits.iter().filter_map(Edit::layer).all(is_untouched)
+            && now.with(edits).is_ok()
     }
 
     pub(super) fn task_pictured(&mut self, ticket: Ticket, picture: Result<Image>) {
@@ -187,7 +202,7 @@ impl Session {
     }
 
     /// Commits a call's edits, and makes its answer.
-    fn deliver(&mut self, call: &Prepared, Outcome { edits, mut report, files }: Outcome) -> Result<Answer> {
+    pub(super) fn deliver(&mut self, call: &Prepared, Outcome { edits, mut report, files }: Outcome) -> Result<Answer> {
         match report.directive.take() {
             None => {}
             Some(Directive::Remember(note)) => self.remember(&note, false),

@@ -1,7 +1,7 @@
 //! Model bytes, job results, approvals, edits, Stop, failures and reloads, in seeded random orders.
 
 use crate::host::{Host, Pending, send, settings};
-use alidade_agent::protocol::{CardState, Command, Item, Mode, Settings, State, Status, Viewpoint};
+use alidade_agent::protocol::{CardState, Command, Item, Mode, Settings, State, Status};
 use alidade_agent::{Input, Ticket};
 use alidade_llm::{Endpoint, Incoming};
 use alidade_message::error;
@@ -92,7 +92,7 @@ impl Chaos {
                 token_budget: pick(random, &[4000, 300_000]),
                 ..settings()
             }),
-            17 => Command::Look(Viewpoint { bbox: Some([0.0, 0.0, 1.0, 1.0]), selection: Vec::new() }),
+            17 => Command::Look(Some([0.0, 0.0, 1.0, 1.0])),
             18 => pick(random, &[Command::UndoCard(place), Command::Rewind(place), Command::Cancel(place as u32)]),
             19 => {
                 pick(random, &[Command::Deny(approval), Command::Discard, Command::Compact, Command::NewConversation])

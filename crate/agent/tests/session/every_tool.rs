@@ -2,7 +2,7 @@
 //! the tests fail if none of them works.
 
 use crate::host::{Host, PLANTED, send, settings};
-use alidade_agent::protocol::{Command, Item, Settings, Status, Viewpoint};
+use alidade_agent::protocol::{Command, Item, Settings, Status};
 use alidade_gis::algorithms::ALGORITHMS;
 use alidade_project::{Actor, Edit, Hash, LayerData, Project};
 use alidade_tools::{
@@ -123,11 +123,11 @@ fn set_background(host: &mut Host) {
 
 fn host_with(send_values: bool) -> Host {
     let mut host = Host::with_every_kind_of_layer(Settings { send_values, ..settings() });
-    let selection = vec![(host.state().project.layers[1].id.clone(), vec![1])];
-    host.command(Command::Look(Viewpoint { bbox: Some([10.4817, 50.6293, 11.4817, 51.6293]), selection }));
+    host.command(Command::Look(Some([10.4817, 50.6293, 11.4817, 51.6293])));
     set_background(&mut host);
     let args = json!({ "layer": "wells", "where": "name = 'Zebulon 3'" });
     host.ask(Command::Call { tool: "delete_features".into(), args }, &mut || unreachable!()).unwrap();
+    host.command(Command::Select(vec![(host.state().project.layers[1].id.clone(), vec![1])]));
     host
 }
 

@@ -3,7 +3,7 @@ use alidade_agent::{Effect, Input, Records, Session, Ticket};
 use alidade_llm::{Endpoint, Image, Incoming};
 use alidade_message::{Result, error};
 use alidade_project::Hash;
-use alidade_tools::{Attempt, JobRequest, Outcome, Workbench};
+use alidade_tools::{Attempt, JobRequest, Outcome, Selection, Workbench};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -49,6 +49,7 @@ pub struct Host {
     pub records: Records,
     pub unconfirmed_writes: usize,
     pub state: Option<State>,
+    pub selection: Selection,
     pub items: Vec<Option<Item>>,
     /// The body of each completion request.
     pub requests: Vec<Value>,
@@ -82,6 +83,7 @@ impl Host {
             records,
             unconfirmed_writes: 0,
             state: None,
+            selection: Vec::new(),
             items: Vec::new(),
             requests: Vec::new(),
             replies: BTreeMap::new(),
@@ -283,6 +285,7 @@ impl Host {
         let (request, reply) = match event {
             Event::State { state } => return self.state = Some(*state),
             Event::Items { from, items } => return drop(self.items.splice(from.., items)),
+            Event::Selection { selection } => return self.selection = selection,
             Event::Stream { .. } => return,
             Event::Reply { request, answer } => (request, Ok(answer)),
             Event::Refusal { request, error } => (request, Err(error)),

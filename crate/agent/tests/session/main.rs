@@ -1,6 +1,8 @@
 //! The session under a host that is played by the test, so that every order of events can be tried.
 
+mod by_hand;
 mod chaos;
 mod every_tool;
 mod host;
+mod parity;
 mod stored;

@@ -27,11 +27,16 @@ impl Tool for DescribeAlgorithm {
     fn run(args: Args, _: &mut Job) -> Result<Report> {
         let algorithm = named(&args.algorithm)?;
         let layers = algorithm.inputs.iter().map(|input| (input.param.to_owned(), json!(input.takes)));
+        let fields = algorithm
+            .inputs
+            .iter()
+            .flat_map(|input| input.fields.iter().map(|&param| (param.to_owned(), json!(input.param))));
         Ok(Report::default()
             .fact("name", algorithm.name)
             .fact("description", algorithm.description)
             .fact("params", schema_of(algorithm))
             .fact("layers", layers.collect::<Map<_, _>>())
+            .fact("fields_of", fields.collect::<Map<_, _>>())
             .fact("details", algorithm.rules()))
     }
 }

@@ -12,10 +12,11 @@ const MORE_ROWS = 200;
 
 /** Rows that answer a question. */
 class Table extends Part {
-  static override properties = { table: { attribute: false }, label: {}, shown: { state: true } };
+  static override properties = { table: { attribute: false }, label: {}, shown: { attribute: false } };
   declare table: ResultTable;
   declare label: string;
-  declare private shown: number;
+  /** How many rows are on the page. */
+  declare shown: number;
 
   constructor() {
     super();

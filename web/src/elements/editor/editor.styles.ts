@@ -16,7 +16,8 @@ export const editorStyles = css`
     display: grid;
     grid-template:
       "bar bar" auto
-      "map chat" minmax(0, 1fr) / minmax(0, 1fr) clamp(330px, 29%, 440px);
+      "map side" minmax(148px, 1fr)
+      "dock side" minmax(0, auto) / minmax(0, 1fr) clamp(330px, 29%, 440px);
     outline: 0;
   }
   alidade-top-bar {
@@ -37,12 +38,81 @@ export const editorStyles = css`
   .folded .over {
     --covered: 0px;
   }
-  alidade-chat {
-    grid-area: chat;
+  .side,
+  .dock {
+    display: flex;
+    flex-direction: column;
     min-width: 0;
-    height: 100%;
     min-height: 0;
+    background: var(--surface);
+  }
+  .side {
+    grid-area: side;
     border-left: 1px solid var(--border);
+  }
+  alidade-chat,
+  .panel {
+    flex: 1;
+    height: auto;
+    min-height: 0;
+  }
+  .panel > * {
+    height: 100%;
+  }
+  [data-tab="chat"] .side .panel,
+  [data-tab="side"] alidade-chat {
+    display: none;
+  }
+  .tabs,
+  .dock header {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: 0 8px;
+    border-bottom: 1px solid var(--border);
+  }
+  [role="tablist"] {
+    display: flex;
+  }
+  button[role="tab"] {
+    min-height: 42px;
+    padding: 0 10px;
+    border-radius: 0;
+    color: var(--muted);
+    outline-offset: -2px;
+  }
+  button[aria-selected="true"] {
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--text);
+  }
+  .dot {
+    flex: none;
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--accent);
+  }
+  .dock {
+    position: relative;
+    z-index: 2;
+    grid-area: dock;
+    height: var(--dock);
+    max-height: 100%;
+    border-top: 1px solid var(--border);
+  }
+  .dock header {
+    padding: 2px 8px 2px 16px;
+  }
+  .grip {
+    position: absolute;
+    inset: -5px 0 auto;
+    height: 9px;
+    outline-offset: -3px;
+    cursor: row-resize;
+    touch-action: none;
+  }
+  .grip:hover {
+    background: linear-gradient(var(--accent) 0 0) center / 100% 2px no-repeat;
   }
 
   .layers {
@@ -162,7 +232,7 @@ export const editorStyles = css`
         "sheet" minmax(0, 3fr)
         "tabs" auto / minmax(0, 1fr);
     }
-    .layout[data-tab="map"] {
+    .layout[data-sheet="none"] {
       grid-template-rows: auto minmax(0, 1fr) 0 auto;
     }
     alidade-map-view,
@@ -173,11 +243,13 @@ export const editorStyles = css`
       padding: 12px 12px 32px;
     }
     .layers,
-    alidade-chat {
+    .side,
+    .dock {
       z-index: 1;
       grid-area: sheet;
       place-self: stretch;
       width: auto;
+      height: auto;
       max-height: none;
       margin: 0;
       border: 0;
@@ -188,9 +260,12 @@ export const editorStyles = css`
       padding-top: 6px;
     }
     .layers header,
-    .layout:not([data-tab="layers"]) .layers,
-    .layout:not([data-tab="chat"]) alidade-chat,
-    .layout:not([data-tab="map"]) .empty {
+    .grip,
+    .layout[data-sheet="chat"] .tabs,
+    .layout:not([data-sheet="layers"]) .layers,
+    .layout:not([data-sheet="chat"], [data-sheet="side"]) .side,
+    .layout:not([data-sheet="dock"]) .dock,
+    .layout:not([data-sheet="none"]) .empty {
       display: none;
     }
     nav {
@@ -201,18 +276,26 @@ export const editorStyles = css`
       border-top: 1px solid var(--border);
     }
     nav button {
+      position: relative;
       flex: 1;
+      flex-direction: column;
+      gap: 1px;
+      min-width: 0;
+      padding: 4px 2px 2px;
       color: var(--muted);
+      font-size: 11px;
+    }
+    nav .truncate {
+      max-width: 100%;
+    }
+    nav .dot {
+      position: absolute;
+      top: 4px;
+      left: calc(50% + 10px);
     }
     nav button[aria-pressed="true"] {
       background: var(--accent-soft);
       color: var(--accent);
-    }
-    .dot {
-      width: 7px;
-      height: 7px;
-      border-radius: 50%;
-      background: var(--accent);
     }
   }
 `;

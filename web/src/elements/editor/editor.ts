@@ -2,28 +2,29 @@ import { html, type PropertyValues } from "lit";
 import { classMap } from "lit/directives/class-map.js";
 import { repeat } from "lit/directives/repeat.js";
 import { ChevronDown, ChevronUp, FileUp, Layers, Map as MapIcon, MessageSquare } from "lucide";
-import type { Layer } from "../../../generated/protocol.ts";
+import type { Project } from "../../api.ts";
 import "../chat/chat.ts";
+import { addFiles } from "../data/commands.ts";
 import { define } from "../define.ts";
+import { Desk, type Sheet } from "../desk/desk.ts";
+import { renderDock, renderSide, waitingDot } from "../desk/panels.ts";
+import { commandsOf } from "../desk/registry.ts";
+import { listenForShortcuts } from "../desk/shortcuts.ts";
 import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import type { Bounds } from "../map/bounds.ts";
 import { theme } from "../theme.ts";
+import { toolboxPanel } from "../toolbox/commands.ts";
 import { editorStyles } from "./editor.styles.ts";
-import { dialogs, importFiles } from "./importing.ts";
 import "./layer-list.ts";
 import "./map-view.ts";
 import type { MapView } from "./map-view.ts";
 import { type Notice, noticeStyles, renderNotice, renderTask } from "./notices.ts";
 import { SessionElement } from "./session-element.ts";
-import { listenForShortcuts } from "./shortcuts.ts";
 import "./top-bar.ts";
-import type { DataSource, TopBar } from "./top-bar.ts";
 
-type Tab = "map" | "layers" | "chat";
-
-const MOST_NOTICES = 3;
-const DONE_NOTICE_MS = 4000;
+/** In pixels: the top bar, and a strip of map. */
+const ROOM_ABOVE_DOCK = 200;
 
 /**
  * `<alidade-editor>`: the map, the layers and the chat of its `project`. It fills its parent's height.
@@ -36,11 +37,10 @@ export class AlidadeEditor extends SessionElement {
     suggestions: { attribute: false },
     rememberSettings: { type: Boolean, attribute: "remember-settings" },
     view: { attribute: false },
-    tab: { state: true },
+    dockHeight: { state: true },
     folded: { state: true },
     peek: { state: true },
     dropping: { state: true },
-    notices: { state: true },
   };
   /** Requests that the chat offers while the conversation is empty. */
   declare suggestions?: string[];
@@ -48,29 +48,23 @@ export class AlidadeEditor extends SessionElement {
   declare rememberSettings?: boolean;
   /** Setting it moves the map to this west, south, east and north. Without it, a project opens on all of its data. */
   declare view?: [number, number, number, number];
-  declare private tab: Tab;
+  declare private dockHeight: number;
   declare private folded?: boolean;
   declare private peek?: boolean;
   declare private dropping?: boolean;
-  declare private notices: Notice[];
+  #desk?: Desk;
   #stopShortcuts?: () => void;
 
   static override styles = [theme, editorStyles, noticeStyles];
 
   constructor() {
     super();
-    this.tab = "map";
-    this.notices = [];
+    this.dockHeight = 300;
   }
 
   override connectedCallback(): void {
     super.connectedCallback();
-    const bar = () => this.#part<TopBar>("alidade-top-bar");
-    this.#stopShortcuts = listenForShortcuts(this, {
-      undo: () => bar().undo(),
-      redo: () => bar().redo(),
-      save: () => bar().save(),
-    });
+    this.#stopShortcuts = listenForShortcuts(this, () => (this.#desk ? commandsOf(this.#desk) : []));
   }
 
   override disconnectedCallback(): void {
@@ -86,31 +80,35 @@ export class AlidadeEditor extends SessionElement {
   protected override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
     if (changed.has("project")) {
-      this.notices = [];
+      this.#desk = this.project && this.#newDesk(this.project);
       this.renderRoot.querySelector(".dialogs")?.replaceChildren();
     }
     if (!this.state?.draft) this.peek = false;
+    if (this.#desk?.renaming) this.folded = false;
   }
 
   protected override updated(changed: PropertyValues): void {
+    if (changed.has("dockHeight")) this.#part(".layout").style.setProperty("--dock", `${this.dockHeight}px`);
     if (changed.has("view") && this.view) this.#part<MapView>("alidade-map-view").lookAt(this.view);
   }
 
   protected override render() {
     const { project, state } = this;
+    const desk = this.#desk;
     const bare = !(state?.project.layers.length || state?.draft?.layers.length);
     const fold = this.folded ? t("Show the layers") : t("Fold the layers away");
     return html`
       <div
         class=${classMap({ layout: true, bare, folded: !!this.folded })}
-        data-tab=${this.tab}
+        data-tab=${desk?.tab ?? "chat"}
+        data-sheet=${desk?.sheet ?? "none"}
         tabindex="-1"
-        @notice=${(event: CustomEvent<Notice>) => this.notify(event.detail)}
+        @notice=${(event: CustomEvent<Notice>) => desk?.notify(event.detail)}
         @dragover=${this.#dragOver}
         @dragleave=${() => (this.dropping = false)}
         @drop=${this.#drop}
       >
-        <alidade-top-bar .project=${project} @add=${(event: CustomEvent<DataSource>) => this.#add(event.detail)}>
+        <alidade-top-bar .desk=${desk}>
           <slot name="menu"></slot>
         </alidade-top-bar>
         <section class="layers" aria-labelledby="layers">
@@ -121,16 +119,10 @@ export class AlidadeEditor extends SessionElement {
             </button>
           </header>
           ${bare ? html`<p class="muted">${t("No layers yet. Add data to make one.")}</p>` : null}
-          <alidade-layer-list
-            .project=${project}
-            .peek=${!!this.peek}
-            @zoom=${(event: CustomEvent<Bounds>) => this.#part<MapView>("alidade-map-view").fit(event.detail)}
-            @export=${(event: CustomEvent<Layer>) => this.#export(event.detail)}
-            @crs=${(event: CustomEvent<Layer>) => this.#open((show) => show.crs(event.detail))}
-          ></alidade-layer-list>
+          <alidade-layer-list .desk=${desk} .peek=${!!this.peek}></alidade-layer-list>
         </section>
         <alidade-map-view
-          .project=${project}
+          .desk=${desk}
           .peek=${!!this.peek}
           .remembers=${!!this.rememberSettings}
           @peek=${(event: CustomEvent<boolean>) => (this.peek = event.detail)}
@@ -144,13 +136,13 @@ export class AlidadeEditor extends SessionElement {
               ({ request }) => request,
               (task) =>
                 renderTask(task, () =>
-                  this.attempt(t("It was not cancelled"), () => this.session!.request({ cancel: task.request })),
+                  desk?.attempt(t("It was not cancelled"), () => this.session!.request({ cancel: task.request })),
                 ),
             )}
             ${repeat(
-              this.notices,
+              desk?.notices ?? [],
               (notice) => notice,
-              (notice) => renderNotice(notice, () => this.#dismiss(notice)),
+              (notice) => renderNotice(notice, () => desk?.dismiss(notice)),
             )}
           </div>
         </div>
@@ -162,26 +154,36 @@ export class AlidadeEditor extends SessionElement {
               </div>`
             : null
         }
-        <alidade-chat
-          .project=${project}
-          .suggestions=${this.suggestions ?? []}
-          ?remember-settings=${this.rememberSettings}
-        ></alidade-chat>
-        ${this.#tabs()}
+        ${renderDock(desk, this.dockHeight, this.clientHeight - ROOM_ABOVE_DOCK, (height) => (this.dockHeight = height))}
+        <div class="side">
+          ${renderSide(desk)}
+          <alidade-chat
+            .project=${project}
+            .suggestions=${this.suggestions ?? []}
+            ?remember-settings=${this.rememberSettings}
+          ></alidade-chat>
+        </div>
+        ${this.#sheets()}
       </div>
       <input type="file" multiple hidden @change=${this.#chosen} />
       <div class="dialogs"></div>
     `;
   }
 
-  protected override notify(notice: Notice): void {
-    const words = JSON.stringify(notice);
-    this.notices = [...this.notices.filter((other) => JSON.stringify(other) !== words), notice].slice(-MOST_NOTICES);
-    if (notice.tone === "done") setTimeout(() => this.#dismiss(notice), DONE_NOTICE_MS);
-  }
-
-  #dismiss(notice: Notice): void {
-    this.notices = this.notices.filter((other) => other !== notice);
+  #newDesk(project: Project): Desk {
+    const part = this.#part.bind(this);
+    const desk = new Desk(project, {
+      get map() {
+        return part<MapView>("alidade-map-view");
+      },
+      get dialogs() {
+        return part(".dialogs");
+      },
+      chooseFiles: () => this.#choose(),
+      drawn: () => this.updateComplete,
+    });
+    desk.subscribe(() => this.requestUpdate());
+    return desk;
   }
 
   #part<Part extends HTMLElement>(selector: string): Part {
@@ -202,15 +204,21 @@ export class AlidadeEditor extends SessionElement {
     </section>`;
   }
 
-  #tabs() {
-    const waiting = this.tab !== "chat" && this.state?.run.status.startsWith("awaiting");
-    const tab = (name: Tab, label: string, face: typeof Layers) =>
-      html`<button class="quiet" aria-pressed=${this.tab === name} @click=${() => (this.tab = name)}>
-        ${icon(face)} ${label}
-        ${name === "chat" && waiting ? html`<span class="dot" role="img" aria-label=${t("waiting for you")}></span>` : null}
+  #sheets() {
+    const desk = this.#desk;
+    const now = desk?.sheet ?? "none";
+    const button = (sheet: Sheet, label: string, face: typeof Layers, run = () => desk?.show(sheet)) =>
+      html`<button class="quiet" aria-pressed=${now === sheet} @click=${run}>
+        ${icon(face)} <span class="truncate">${label}</span>
+        ${sheet === "chat" ? waitingDot(desk, now === "chat") : null}
       </button>`;
+    const { side, dock } = desk?.panels ?? {};
+    const toolbox = toolboxPanel();
     return html`<nav aria-label=${t("Panels")}>
-      ${tab("map", t("Map"), MapIcon)} ${tab("layers", t("Layers"), Layers)} ${tab("chat", t("Chat"), MessageSquare)}
+      ${button("none", t("Map"), MapIcon)} ${button("layers", t("Layers"), Layers)}
+      ${button("chat", t("Chat"), MessageSquare)}
+      ${side ? button("side", side.label, side.icon) : button("side", toolbox.label, toolbox.icon, () => desk?.open(toolbox))}
+      ${dock ? button("dock", dock.label, dock.icon) : null}
     </nav>`;
   }
 
@@ -220,7 +228,7 @@ export class AlidadeEditor extends SessionElement {
 
   #chosen(event: Event): void {
     const input = event.target as HTMLInputElement;
-    this.#import([...(input.files ?? [])]);
+    if (this.#desk) addFiles(this.#desk, [...(input.files ?? [])]);
     input.value = "";
   }
 
@@ -235,40 +243,7 @@ export class AlidadeEditor extends SessionElement {
     this.dropping = false;
     if (event.defaultPrevented || files.length === 0) return;
     event.preventDefault();
-    this.#import(files);
-  }
-
-  #import(files: File[], credits?: string[]): void {
-    if (files.length === 0) return;
-    const [parent, notify] = [this.#part(".dialogs"), (notice: Notice) => this.notify(notice)];
-    this.attempt(t("Nothing was imported"), (project) => importFiles({ project, parent, notify, files, credits }));
-  }
-
-  #add(source: DataSource): void {
-    if (source === "files") return this.#choose();
-    this.#open(async (show) => {
-      if (source === "url") {
-        const downloaded = await show.url();
-        return downloaded && void this.#import(downloaded.files, downloaded.credits);
-      }
-      if (source !== "place") return show[source]();
-      const place = await show.place();
-      if (place) this.#part<MapView>("alidade-map-view").fit(place.bounds);
-      return place?.notice;
-    });
-  }
-
-  #export(layer: Layer): void {
-    this.#open((show) =>
-      show.export({ layer, selected: this.#part<MapView>("alidade-map-view").selectedIn(layer.id) }),
-    );
-  }
-
-  #open(use: (show: Awaited<ReturnType<typeof dialogs>>) => Promise<Notice | undefined>): void {
-    this.attempt(t("The dialog could not be loaded"), async (project) => {
-      const notice = await use(await dialogs(this.#part(".dialogs"), project));
-      if (notice) this.notify(notice);
-    });
+    if (this.#desk) addFiles(this.#desk, files);
   }
 }
 

@@ -1,14 +1,17 @@
-import { css, html, type PropertyValues } from "lit";
+import { css, html } from "lit";
 import { classMap } from "lit/directives/class-map.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { until } from "lit/directives/until.js";
-import { ArrowDown, ArrowUp, Download, Ellipsis, Eye, EyeOff, Globe, Pencil, Scan, Trash2 } from "lucide";
+import { Ellipsis, Pencil } from "lucide";
 import type { Layer } from "../../../generated/protocol.ts";
 import { define } from "../define.ts";
+import { grouped } from "../desk/command.ts";
+import { DeskElement } from "../desk/desk-element.ts";
+import { layerCommandsOf } from "../desk/registry.ts";
 import { plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
-import { boundsOf } from "../map/bounds.ts";
+import { moveLayer, positionOf, visibility } from "../layers/commands.ts";
 import { type Entry, entriesOf } from "../map/draft.ts";
 import { bare } from "../map/scene.ts";
 import { theme } from "../theme.ts";
@@ -16,16 +19,11 @@ import { askView } from "./ask-view.ts";
 import { legendStyles, renderLegend, renderSwatch } from "./legend.ts";
 import "./menu.ts";
 import type { Action } from "./menu.ts";
-import { SessionElement } from "./session-element.ts";
 
-/**
- * The layers from the top down, with the draft's among them. Fires `zoom` with the bounds of one, and `export` and
- * `crs` with the layer to open that dialog for.
- */
-export class LayerList extends SessionElement {
-  static override properties = { peek: { type: Boolean }, renaming: { state: true }, dropTarget: { state: true } };
+/** The layers from the top down, with the draft's among them. */
+export class LayerList extends DeskElement {
+  static override properties = { peek: { type: Boolean }, dropTarget: { state: true } };
   declare peek: boolean;
-  declare private renaming?: string;
   declare private dropTarget?: string;
   #dragged?: Layer;
 
@@ -40,6 +38,9 @@ export class LayerList extends SessionElement {
       }
       .layer {
         border-radius: var(--radius);
+      }
+      .layer.active > .row {
+        background: var(--accent-soft);
       }
       .layer.above {
         box-shadow: 0 -2px var(--accent);
@@ -103,22 +104,24 @@ export class LayerList extends SessionElement {
     </ol>`;
   }
 
-  protected override updated(changed: PropertyValues): void {
-    const input = changed.has("renaming") && this.renderRoot.querySelector("input");
-    if (!input) return;
+  protected override updated(): void {
+    const input = this.renderRoot.querySelector("input");
+    if (!input || input === this.shadowRoot?.activeElement) return;
     input.select();
     input.focus();
   }
 
   #row(entry: Entry) {
     const { layer, applied, change } = entry;
+    const desk = this.desk!;
     const look = !this.peek && (change === "added" || entry.restyled) ? "draft" : "own";
     const over = this.dropTarget === layer.id && this.#dragged && applied;
-    const upward = !!over && this.#position(applied) < this.#position(this.#dragged!);
+    const upward = !!over && positionOf(desk, applied) < positionOf(desk, this.#dragged!);
     const pending = change !== "none";
     const classes = {
       layer: true,
       pending,
+      active: desk.activeLayer === layer.id,
       removed: change === "removed",
       off: !layer.visible,
       above: upward,
@@ -127,16 +130,17 @@ export class LayerList extends SessionElement {
     return html`<li
       class=${classMap(classes)}
       @dragover=${(event: DragEvent) => this.#dragOver(event, applied)}
+      @click=${() => desk.set({ activeLayer: layer.id })}
       @drop=${() => this.#drop(applied)}
     >
       <div
         class="row"
-        draggable=${!!applied && this.renaming !== layer.id}
+        draggable=${!!applied && desk.renaming !== layer.id}
         @dragstart=${(event: DragEvent) => this.#dragStart(event, applied)}
         @dragend=${() => (this.#dragged = this.dropTarget = undefined)}
       >
         ${renderSwatch(layer, look)}
-        <div class="words">${applied && this.renaming === layer.id ? this.#nameField(applied) : this.#name(entry)}</div>
+        <div class="words">${applied && desk.renaming === layer.id ? this.#nameField(applied) : this.#name(entry)}</div>
         ${pending ? html`<span class="badge draft">${t("Draft")}</span>` : null}
         ${applied?.data.geometry && !pending ? this.#eye(applied) : null}
         <alidade-menu label=${t("Actions for {layer}", { layer: layer.name })} .groups=${this.#actions(entry)}>
@@ -158,7 +162,7 @@ export class LayerList extends SessionElement {
         count,
       );
     return html`
-      <span class="name truncate" title=${layer.name} @dblclick=${() => (this.renaming = applied?.id)}
+      <span class="name truncate" title=${layer.name} @dblclick=${() => this.desk!.set({ renaming: applied?.id })}
         >${layer.name}</span
       >
       <span class="small muted">
@@ -179,75 +183,34 @@ export class LayerList extends SessionElement {
   }
 
   #nameField(layer: Layer) {
+    const desk = this.desk!;
     const finish = (event: Event) => {
       const name = (event.target as HTMLInputElement).value.trim();
-      if (this.renaming !== layer.id) return;
-      this.renaming = undefined;
+      if (desk.renaming !== layer.id) return;
+      desk.set({ renaming: undefined });
       if (name && name !== layer.name)
-        this.#call(t("The layer was not renamed"), "rename_layer", { layer: layer.id, name });
+        desk.attempt(t("The layer was not renamed"), (project) =>
+          project.call("rename_layer", { layer: layer.id, name }),
+        );
     };
     const key = (event: KeyboardEvent) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
       event.preventDefault();
-      if (event.key === "Escape") this.renaming = undefined;
+      if (event.key === "Escape") desk.set({ renaming: undefined });
       (event.target as Element).closest(".row")?.querySelector<HTMLElement>("alidade-menu")?.focus();
     };
     return html`<input aria-label=${t("Layer name")} .value=${layer.name} @blur=${finish} @keydown=${key} />`;
   }
 
   #eye(layer: Layer) {
-    const { label, icon: face, run } = this.#visibility(layer);
+    const { label, icon: face, run } = visibility(this.desk!, layer);
     return html`<button class="quiet square" aria-label=${label} title=${label} @click=${run}>${icon(face)}</button>`;
   }
 
-  #visibility({ id, name, visible }: Layer): Action {
-    return {
-      label: visible ? t("Hide {layer}", { layer: name }) : t("Show {layer}", { layer: name }),
-      icon: visible ? Eye : EyeOff,
-      run: () => this.#call(t("The layer was not changed"), "set_layer_visibility", { layer: id, visible: !visible }),
-    };
-  }
-
-  #actions({ layer, applied, change }: Entry): Action[][] {
-    const bounds = boundsOf(layer);
-    const zoom = () => this.dispatchEvent(new CustomEvent("zoom", { detail: bounds }));
-    const looking = bounds ? [{ label: t("Zoom to layer"), icon: Scan, run: zoom }] : [];
-    if (!applied)
-      return [
-        bounds ? looking : [{ label: t("Apply the draft to use this table"), icon: Pencil, disabled: true, run() {} }],
-      ];
-    const position = this.#position(applied);
-    const last = this.state!.project.layers.length - 1;
-    const fire = (type: string) => () => this.dispatchEvent(new CustomEvent(type, { detail: applied }));
-    const remove = () => this.#call(t("The layer was not removed"), "remove_layer", { layer: applied.id });
-    return [
-      [...looking, ...(change !== "none" && bounds ? [this.#visibility(applied)] : [])],
-      [
-        { label: t("Rename"), icon: Pencil, run: () => (this.renaming = applied.id) },
-        { label: t("Move up"), icon: ArrowUp, disabled: position === 0, run: () => this.#move(applied, position - 1) },
-        {
-          label: t("Move down"),
-          icon: ArrowDown,
-          disabled: position === last,
-          run: () => this.#move(applied, position + 1),
-        },
-      ],
-      [
-        { label: t("Export…"), icon: Download, run: fire("export") },
-        ...(applied.data.geometry ? [{ label: t("Set coordinate system…"), icon: Globe, run: fire("crs") }] : []),
-      ],
-      [{ label: t("Remove"), icon: Trash2, danger: true, run: remove }],
-    ];
-  }
-
-  /** In the applied project, counted from the top. */
-  #position(layer: Layer): number {
-    const { layers } = this.state!.project;
-    return layers.length - 1 - layers.findIndex(({ id }) => id === layer.id);
-  }
-
-  #move(layer: Layer, position: number): void {
-    this.#call(t("The layer was not moved"), "move_layer", { layer: layer.id, position });
+  #actions(entry: Entry): Action[][] {
+    const groups = grouped(layerCommandsOf(this.desk!, entry));
+    const nothingYet = { label: t("Apply the draft to use this table"), icon: Pencil, disabled: true, run() {} };
+    return groups.length > 0 ? groups : [[nothingYet]];
   }
 
   #dragStart(event: DragEvent, layer?: Layer): void {
@@ -261,11 +224,7 @@ export class LayerList extends SessionElement {
   }
 
   #drop(target?: Layer): void {
-    if (this.#dragged && target) this.#move(this.#dragged, this.#position(target));
-  }
-
-  #call(failure: string, tool: string, args: object): void {
-    this.attempt(failure, (project) => project.call(tool, args));
+    if (this.#dragged && target) moveLayer(this.desk!, this.#dragged, positionOf(this.desk!, target));
   }
 }
 

@@ -1,9 +1,11 @@
 import { html, type PropertyValues } from "lit";
-import { Globe, Info, Minus, Palette, Plus } from "lucide";
+import { Globe, Info, Minus, Palette, Plus, SquareDashed } from "lucide";
 import type { Map as MapLibreMap, MapMouseEvent } from "maplibre-gl";
 import type { Background, State } from "../../../generated/protocol.ts";
+import type { Selection } from "../../contract.ts";
 import { define } from "../define.ts";
-import { t } from "../i18n.ts";
+import { DeskElement } from "../desk/desk-element.ts";
+import { plural, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { MapAdapter, type Protocols } from "../map/adapter.ts";
 import { drawBackground, webHost } from "../map/background.ts";
@@ -16,7 +18,6 @@ import { isRemembered, remember } from "./allowed-tiles.ts";
 import "./feature-card.ts";
 import { mapViewStyles } from "./map-view.styles.ts";
 import { causeOf } from "./notices.ts";
-import { SessionElement } from "./session-element.ts";
 
 interface DrawnBackground {
   key: string;
@@ -27,7 +28,7 @@ interface DrawnBackground {
 const WORLD: Bounds = [-150, -40, 170, 68];
 
 /** The editor's own map, with what floats over it. Fires `peek` with a boolean, and `move` with the new bounds. */
-export class MapView extends SessionElement {
+export class MapView extends DeskElement {
   static override properties = {
     peek: { type: Boolean },
     remembers: { type: Boolean },
@@ -59,11 +60,8 @@ export class MapView extends SessionElement {
   readonly #known = new Set<string>();
 
   #background?: DrawnBackground;
-
-  /** How many features of a layer are selected. */
-  selectedIn(layer: string): number {
-    return this.picked?.layer.id === layer ? 1 : 0;
-  }
+  /** As last seen. The card goes when a new one lacks its feature. */
+  #selection?: Selection;
 
   /** Shows all of `bounds`, with room round it. */
   fit(bounds: Bounds, animate = true): void {
@@ -103,7 +101,11 @@ export class MapView extends SessionElement {
       this.#drawBackground(undefined);
     }
     const { picked, state } = this;
+    const [before, selection] = [this.#selection, this.session?.selection];
+    this.#selection = selection;
     if (!picked) return;
+    const isSelected = selection?.some(([layer, ids]) => layer === picked.layer.id && ids.includes(picked.id));
+    if (selection !== before && !isSelected) return void (this.picked = undefined);
     const data = JSON.stringify(picked.layer.data);
     const scene = state && !changed.has("project") ? sceneOf(state, this.peek) : [];
     if (!scene.some(({ layer }) => layer.id === picked.layer.id && JSON.stringify(layer.data) === data))
@@ -111,14 +113,14 @@ export class MapView extends SessionElement {
   }
 
   protected override updated(): void {
-    const { map, session, peek, picked } = this;
+    const { map, session, peek } = this;
     if (!map) return;
     const dark = this.#isDark();
     if (dark !== this.#dark) recolorBasemap(map, (this.#dark = dark));
     if (!session) return;
     if (this.#drawn !== session.state || this.#wanted) this.#follow(session.state);
     this.#adapter ??= new MapAdapter(session, map, this.#protocols!, FIRST_LABEL_LAYER);
-    this.#adapter.show({ peek, dark, picked });
+    this.#adapter.show({ peek, dark });
     this.#drawBackground(this.#allowedBackground);
   }
 
@@ -150,6 +152,7 @@ export class MapView extends SessionElement {
       }
       <div class="top" @keydown=${this.#key}>
         ${drafting ? this.#draftChip(state) : null}
+        ${this.#selectionChip()}
         ${wanted && !allowed ? this.#backgroundChip(wanted) : null}
         ${
           this.thinned
@@ -165,7 +168,7 @@ export class MapView extends SessionElement {
                 .session=${session}
                 .features=${this.features}
                 .picked=${picked}
-                @pick=${(event: CustomEvent<Picked | null>) => (this.picked = event.detail ?? undefined)}
+                @pick=${(event: CustomEvent<Picked | null>) => this.#choose(event.detail ?? undefined)}
               ></alidade-feature-card>`
             : null
         }
@@ -191,6 +194,16 @@ export class MapView extends SessionElement {
     const isAllowed =
       wanted && (session?.tiles.allowed.has(wanted.url) || (this.remembers && isRemembered(wanted.url)));
     return isAllowed ? wanted : undefined;
+  }
+
+  #selectionChip() {
+    const count = this.session?.selection.reduce((sum, [, ids]) => sum + ids.length, 0) ?? 0;
+    if (count === 0 || this.picked) return null;
+    return html`<div class="chip asking" role="group" aria-label=${t("Selection")}>
+      ${icon(SquareDashed)}
+      <span role="status">${plural(count, "{count} feature selected", "{count} features selected")}</span>
+      <button @click=${() => this.#choose(undefined)}>${t("Clear")}</button>
+    </div>`;
   }
 
   #backgroundChip({ url }: Background) {
@@ -248,6 +261,8 @@ export class MapView extends SessionElement {
       style: basemapStyle(this.#dark),
       bounds: WORLD,
       attributionControl: false,
+      // It would swallow a click with Shift, which adds to the selection.
+      boxZoom: false,
       dragRotate: false,
       touchPitch: false,
       maxPitch: 0,
@@ -266,7 +281,7 @@ export class MapView extends SessionElement {
     if (signal.aborted) return;
 
     [this.map, this.#protocols] = [map, maplibre];
-    map.on("click", ({ point }) => this.#pick(point));
+    map.on("click", ({ point, originalEvent }) => this.#pick(point, originalEvent.shiftKey));
     map.on("idle", () => (this.thinned = this.#adapter?.thinned().join(", ")));
     map.on("moveend", () => {
       if (this.#drawn && !this.#adapter?.posing) this.dispatchEvent(new CustomEvent("move", { detail: this.#view }));
@@ -320,17 +335,34 @@ export class MapView extends SessionElement {
     this.fit(keep ? both : alone);
   }
 
-  #pick(point: Pick<MapMouseEvent["point"], "x" | "y">): void {
+  #pick(point: Pick<MapMouseEvent["point"], "x" | "y">, adds: boolean): void {
     const { features = [], crowded = false } = this.#adapter?.pick(point) ?? {};
-    [this.features, this.picked] = [features, features[0]];
+    this.features = features;
+    if (!adds) this.#choose(features[0]);
+    else if (features[0]) this.#toggle(features[0]);
     if (crowded && features.length === 0)
       this.map?.zoomTo(this.map.getZoom() + 2, { around: this.map.unproject([point.x, point.y]) });
   }
 
+  /** Selects this feature alone, and shows its values. */
+  #choose(picked: Picked | undefined): void {
+    this.picked = picked;
+    this.session?.select(picked ? [[picked.layer.id, [picked.id]]] : []);
+    if (picked) this.desk?.set({ activeLayer: picked.layer.id });
+  }
+
+  #toggle({ layer, id }: Picked): void {
+    const selection = new Map(this.session!.selection);
+    const ids = selection.get(layer.id) ?? [];
+    selection.set(layer.id, ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
+    this.picked = undefined;
+    this.session!.select([...selection]);
+  }
+
   #key(event: KeyboardEvent): void {
-    if (event.key === "Escape") this.picked = undefined;
+    if (event.key === "Escape") this.#choose(undefined);
     if (event.key === "Enter" && event.target === this.map?.getCanvas())
-      this.#pick(this.map.project(this.map.getCenter()));
+      this.#pick(this.map.project(this.map.getCenter()), event.shiftKey);
   }
 }
 

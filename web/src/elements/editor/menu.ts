@@ -11,7 +11,7 @@ export interface Action {
   icon: IconNode;
   danger?: boolean;
   disabled?: boolean;
-  run(): void;
+  run: () => void;
 }
 
 const GAP = 6;

@@ -4,7 +4,7 @@ import type { Project } from "../../api.ts";
 import { type Session, sessionOf } from "../../contract.ts";
 import { failureNotice, type Notice } from "./notices.ts";
 
-/** An element that shows the state of its `project`, and draws again when that changes. */
+/** An element that shows the state of its `project`, and draws again when that or the selection changes. */
 export class SessionElement extends LitElement {
   static override properties: PropertyDeclarations = { project: { attribute: false } };
   declare project?: Project;
@@ -49,11 +49,11 @@ export class SessionElement extends LitElement {
 
   #subscribe(): void {
     this.#unsubscribe?.();
-    let shown = this.state;
+    let [shown, selected] = [this.state, this.session?.selection];
     // The session also calls for each piece of streamed text, which only the chat shows.
     const listener = () => {
-      if (shown !== this.state) this.requestUpdate();
-      shown = this.state;
+      if (shown !== this.state || selected !== this.session?.selection) this.requestUpdate();
+      [shown, selected] = [this.state, this.session?.selection];
     };
     this.#unsubscribe = this.isConnected ? this.session?.subscribe(listener) : undefined;
   }

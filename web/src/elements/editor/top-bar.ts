@@ -1,36 +1,20 @@
 import { css, html, noChange } from "lit";
 import { live } from "lit/directives/live.js";
-import {
-  Check,
-  CircleAlert,
-  Download,
-  Earth,
-  FileUp,
-  Link,
-  LoaderCircle,
-  Map as MapIcon,
-  MapPin,
-  Plus,
-  Redo2,
-  Search,
-  Undo2,
-} from "lucide";
+import { Check, CircleAlert, LoaderCircle, Plus, Search } from "lucide";
 import type { Saving } from "../../../generated/protocol.ts";
 import type { Project } from "../../api.ts";
 import { define } from "../define.ts";
-import { download } from "../download.ts";
+import { type Command, grouped } from "../desk/command.ts";
+import { DeskElement } from "../desk/desk-element.ts";
+import { commandsOf } from "../desk/registry.ts";
+import { keysOf, renderShortcut } from "../desk/shortcuts.ts";
 import { say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
-import { fileName } from "./file-name.ts";
 import "./menu.ts";
-import type { Action } from "./menu.ts";
-import { SessionElement } from "./session-element.ts";
 
-export type DataSource = "files" | "url" | "osm" | "place" | "geocode" | "background";
-
-/** The title, the history and the project's files. Fires `add` with the `DataSource` that the person chooses. */
-export class TopBar extends SessionElement {
+/** The title, whether the project is saved, and the commands that have a place here. */
+export class TopBar extends DeskElement {
   static override styles = [
     theme,
     css`
@@ -82,6 +66,32 @@ export class TopBar extends SessionElement {
       .labelled {
         flex: none;
       }
+      .search {
+        gap: 8px;
+        min-width: var(--control);
+        margin-inline: 8px;
+        padding: 0 6px 0 10px;
+        border-color: transparent;
+        background: var(--sunken);
+        color: var(--muted);
+        font-size: 13px;
+        font-weight: 400;
+      }
+      .search .keys {
+        margin-left: 16px;
+      }
+      @container editor (max-width: 1080px) {
+        button.search {
+          flex: none;
+          margin: 0;
+          padding: 0;
+          background: none;
+          color: inherit;
+        }
+        .search > span {
+          display: none;
+        }
+      }
       @container editor (max-width: 760px) {
         :host {
           gap: 0;
@@ -91,7 +101,9 @@ export class TopBar extends SessionElement {
           --opener-padding: 0;
           --opener-border: transparent;
         }
-        .rule {
+        /* The palette has the rest. */
+        .rule,
+        [data-command]:not([data-command="undo"], [data-command="redo"]) {
           display: none;
         }
         .words {
@@ -100,7 +112,7 @@ export class TopBar extends SessionElement {
           overflow: hidden;
           clip-path: inset(50%);
         }
-        button.labelled,
+        button.search,
         button.square {
           width: 38px;
           padding: 0;
@@ -115,24 +127,10 @@ export class TopBar extends SessionElement {
   ];
   #reported?: string;
 
-  undo(): void {
-    if (this.state?.undo) this.attempt(t("Nothing was undone"), (project) => project.undo());
-  }
-
-  redo(): void {
-    if (this.state?.redo) this.attempt(t("Nothing was redone"), (project) => project.redo());
-  }
-
-  save(): void {
-    this.attempt(t("The project was not saved to a file"), async (project) => {
-      download(new File([await project.save()], fileName(this.state?.project.title ?? "", "alidade")));
-    });
-  }
-
   protected override render() {
-    const { state } = this;
-    const undo = state?.undo ? t("Undo: {change}", { change: say(state.undo) }) : t("Undo");
-    const redo = state?.redo ? t("Redo: {change}", { change: say(state.redo) }) : t("Redo");
+    const { state, desk } = this;
+    const commands = desk ? commandsOf(desk) : [];
+    const placed = (wanted: Command["place"]) => commands.filter(({ place }) => place === wanted);
     const title = state?.project.title ?? "";
     // What is being typed must outlast a change of state.
     const typing = this.shadowRoot?.activeElement instanceof HTMLInputElement;
@@ -147,17 +145,10 @@ export class TopBar extends SessionElement {
         @keydown=${this.#key}
       />
       ${this.#saving(state?.saving)}
-      <button class="quiet square" aria-label=${undo} title=${undo} ?disabled=${!state?.undo} @click=${this.undo}>
-        ${icon(Undo2)}
-      </button>
-      <button class="quiet square" aria-label=${redo} title=${redo} ?disabled=${!state?.redo} @click=${this.redo}>
-        ${icon(Redo2)}
-      </button>
+      ${this.#search(commands.find(({ id }) => id === "palette"))} ${placed("icon").map(this.#button)}
       <span class="rule"></span>
-      <button class="quiet labelled" ?disabled=${!state} @click=${this.save}>
-        ${icon(Download)}<span class="words">${t("Save to a file")}</span>
-      </button>
-      <alidade-menu outlined label=${t("Add data")} .groups=${this.#sources()}>
+      ${placed("button").map(this.#button)}
+      <alidade-menu outlined label=${t("Add data")} .groups=${grouped(placed("add"))}>
         ${icon(Plus)}<span class="words">${t("Add data")}</span>
       </alidade-menu>
     `;
@@ -175,24 +166,25 @@ export class TopBar extends SessionElement {
     if (saving?.type !== "saving") this.#reported = cause;
   }
 
-  #sources(): Action[][] {
-    const { state } = this;
-    const item = (source: DataSource, face: Action["icon"], label: string, detail: string, disabled = !state) => {
-      const run = () => this.dispatchEvent(new CustomEvent("add", { detail: source }));
-      return { label, detail, icon: face, disabled, run };
-    };
-    return [
-      [
-        item("files", FileUp, t("Files"), t("Shapefile, GeoPackage, CSV and more")),
-        item("url", Link, t("File by URL"), t("Download it into the project")),
-      ],
-      [
-        item("osm", Earth, "OpenStreetMap", t("Features by tag and area")),
-        item("place", Search, t("Find a place"), t("Go there, or add it as a point")),
-        item("geocode", MapPin, t("Geocode a column"), t("Points from a table's addresses"), !state?.project.layers[0]),
-      ],
-      [item("background", MapIcon, t("Background map"), t("Streets, XYZ tiles, WMS or PMTiles"))],
-    ];
+  #search(command?: Command) {
+    if (!command) return null;
+    return html`<button class="search" aria-label=${command.label} title=${command.label} @click=${command.run}>
+      ${icon(Search)}<span class="truncate">${command.label}</span>${renderShortcut(command.shortcuts![0])}
+    </button>`;
+  }
+
+  #button({ id, label, icon: face, place, shortcuts, disabled, run }: Command) {
+    const hint = shortcuts ? t("{action} ({keys})", { action: label, keys: keysOf(shortcuts[0]).join("+") }) : label;
+    return html`<button
+      class="quiet ${place === "icon" ? "square" : "labelled"}"
+      data-command=${id}
+      aria-label=${label}
+      title=${hint}
+      ?disabled=${disabled}
+      @click=${run}
+    >
+      ${icon(face)}${place === "icon" ? null : html`<span class="words">${label}</span>`}
+    </button>`;
   }
 
   #saving(saving?: Saving) {

@@ -18,7 +18,6 @@ export interface Display {
   /** Draw the draft in its own colours. */
   peek: boolean;
   dark: boolean;
-  picked?: Picked;
 }
 
 interface Source {
@@ -54,7 +53,7 @@ export class MapAdapter {
   constructor(session: Session, map: MapLibreMap, protocols: Protocols, before?: string) {
     [this.#session, this.#map, this.#before] = [session, map, before];
     protocols.addProtocol(this.#name, async ({ url }, { signal }) => ({ data: await this.#tile(url, signal) }));
-    let { state } = session;
+    let { state, selection } = session;
     const listeners = [
       map.on("moveend", () => this.#look()),
       map.on("sourcedata", () => this.#sweep()),
@@ -64,8 +63,8 @@ export class MapAdapter {
     ];
     const endings = [
       session.subscribe(() => {
-        if (state !== session.state) this.#draw();
-        state = session.state;
+        if (state !== session.state || selection !== session.selection) this.#draw();
+        ({ state, selection } = session);
       }),
       session.attachMap({ picture: (bounds) => this.#picture(bounds) }),
       ...listeners.map((listener) => () => listener.unsubscribe()),
@@ -82,10 +81,8 @@ export class MapAdapter {
   }
 
   show(display: Display): void {
-    const repicked = display.picked !== this.#display.picked;
     this.#display = display;
     this.#draw();
-    if (repicked) this.#look();
   }
 
   /** The features at a pixel, from the top. `crowded` says that some there are too small to tell apart. */
@@ -136,8 +133,9 @@ export class MapAdapter {
   }
 
   #draw(): void {
-    const { peek, dark, picked } = this.#display;
-    const scene = this.#posing ? sceneOf(this.#session.state, true) : sceneOf(this.#session.state, peek, picked);
+    const { peek, dark } = this.#display;
+    const { state, selection } = this.#session;
+    const scene = this.#posing ? sceneOf(state, true) : sceneOf(state, peek, selection);
     const drawn = JSON.stringify([scene, dark]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
@@ -225,12 +223,9 @@ export class MapAdapter {
 
   #look(): void {
     if (this.#posing) return;
-    const { picked } = this.#display;
     const bbox = wrapped(this.#map.getBounds().toArray().flat() as Bounds);
     // It is refused only by a session that has closed, which no longer cares.
-    this.#session
-      .request({ look: { bbox, selection: picked ? [[picked.layer.id, [picked.id]]] : [] } })
-      .catch(() => {});
+    this.#session.request({ look: bbox }).catch(() => {});
   }
 }
 

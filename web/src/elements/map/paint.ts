@@ -2,7 +2,7 @@
 import type { LayerSpecification } from "maplibre-gl";
 import type { Coloring, Layer } from "../../../generated/protocol.ts";
 
-/** `draft` is grey, `removed` is what Apply would take away, and `picked` rings the feature that was clicked. */
+/** `draft` is grey, `removed` is what Apply would take away, and `picked` rings the selected features. */
 export type Look = "own" | "draft" | "removed" | "picked";
 
 const DRAFT_GREY = "#9aa0a9";

@@ -1,5 +1,6 @@
 // What a map should show of a session's state. Nothing here touches a map.
 import type { Coloring, Layer, LayerData, Rows, State } from "../../../generated/protocol.ts";
+import type { Selection } from "../../contract.ts";
 import { type Entry, entriesOf } from "./draft.ts";
 import type { Look } from "./paint.ts";
 
@@ -16,9 +17,15 @@ export interface Picked {
 }
 
 /** From the bottom to the top. With `peek`, the draft is drawn as the project would be after Apply. */
-export function sceneOf({ project, draft }: State, peek: boolean, picked?: Picked): Drawing[] {
-  const drawings = entriesOf(peek && draft ? draft : project, draft).flatMap(drawingsOf);
-  if (picked) drawings.push({ layer: picked.layer, rows: { ids: [picked.id] }, look: "picked" });
+export function sceneOf({ project, draft }: State, peek: boolean, selection: Selection = []): Drawing[] {
+  const entries = entriesOf(peek && draft ? draft : project, draft);
+  const drawings = entries.flatMap(drawingsOf);
+  for (const [id, ids] of selection) {
+    const { layer, applied } = entries.find(({ layer }) => layer.id === id) ?? {};
+    // Rows that the draft removes are still on the map, and can be selected.
+    const fuller = applied && layer && applied.data.rows > layer.data.rows ? applied : layer;
+    if (fuller) drawings.push({ layer: fuller, rows: { ids }, look: "picked" });
+  }
   return drawings.filter(({ layer }) => layer.visible && layer.data.geometry?.extent);
 }
 

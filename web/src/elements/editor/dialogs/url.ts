@@ -5,7 +5,7 @@ import { define } from "../../define.ts";
 import { t } from "../../i18n.ts";
 import { type Called, Dialog } from "./dialog.ts";
 
-interface Downloaded {
+export interface Downloaded {
   files: File[];
   credits: string[];
 }

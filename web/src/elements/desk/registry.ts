@@ -1,0 +1,27 @@
+// Every feature's commands. They are loaded with the editor, so each imports its real code only when it is run.
+import { data } from "../data/commands.ts";
+import { history } from "../history/commands.ts";
+import { layers } from "../layers/commands.ts";
+import type { Entry } from "../map/draft.ts";
+import { palette } from "../palette/commands.ts";
+import { sql } from "../sql/commands.ts";
+import { toolbox } from "../toolbox/commands.ts";
+import type { Command, Feature } from "./command.ts";
+import type { Desk } from "./desk.ts";
+
+const features: Feature[] = [history, toolbox, layers, sql, data, palette];
+
+/** For the app round the editor, before it gives the editor a project. */
+export function addFeature(feature: Feature): void {
+  features.push(feature);
+}
+
+export function commandsOf(desk: Desk): Command[] {
+  return features.flatMap((feature) => feature.commands?.(desk) ?? []);
+}
+
+/** What cannot be taken lightly comes last. */
+export function layerCommandsOf(desk: Desk, entry: Entry): Command[] {
+  const commands = features.flatMap((feature) => feature.layerCommands?.(desk, entry) ?? []);
+  return commands.sort((a, b) => Number(!!a.danger) - Number(!!b.danger));
+}

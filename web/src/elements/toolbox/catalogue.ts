@@ -1,0 +1,40 @@
+import { Blend, type IconNode, Shapes, ShieldCheck, Table2, Waypoints } from "lucide";
+import type { Project } from "../../api.ts";
+import { titleOf } from "../form/labels.ts";
+import { t } from "../i18n.ts";
+
+export interface Listed {
+  name: string;
+  group: string;
+  description: string;
+}
+
+export function groups(): Record<string, { label: string; icon: IconNode }> {
+  return {
+    tables: { label: t("Tables"), icon: Table2 },
+    shapes: { label: t("Shapes"), icon: Shapes },
+    overlay: { label: t("Overlay"), icon: Blend },
+    relations: { label: t("Relations"), icon: Waypoints },
+    quality: { label: t("Quality"), icon: ShieldCheck },
+  };
+}
+
+export function hasWords(text: string, query: string): boolean {
+  const words = text.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+  const wanted = query.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+  return wanted.every((start) => words.some((word) => word.startsWith(start)));
+}
+
+let all: Listed[] | undefined;
+
+/** Best first. Without a query, all of them. */
+export async function findAlgorithms(project: Project, query: string): Promise<Listed[]> {
+  const search = async (args: object) =>
+    ((await project.call("search_algorithms", args)) as { algorithms: Listed[] }).algorithms;
+  all ??= await search({});
+  if (!query.trim()) return all;
+  // The search wants whole words, and the person has only begun to type one.
+  const begun = all.filter(({ name }) => hasWords(titleOf(name), query)).sort((a, b) => a.name.length - b.name.length);
+  const found = await search({ query });
+  return [...begun, ...found.filter(({ name }) => !begun.some((other) => other.name === name))];
+}

@@ -1,0 +1,113 @@
+// A panel whose call is computed, shown in grey with its receipt, and only then applied.
+import { css, html, nothing } from "lit";
+import { CircleDashed } from "lucide";
+import type { StepView } from "../../../generated/protocol.ts";
+import type { AlidadeError } from "../../api.ts";
+import { receipt } from "../chat/call.ts";
+import { DeskElement } from "../desk/desk-element.ts";
+import type { Called } from "../editor/dialogs/dialog.ts";
+import { kindOf } from "../editor/notices.ts";
+import { say, t } from "../i18n.ts";
+import { icon } from "../icons.ts";
+
+export abstract class Previewing extends DeskElement {
+  protected abstract readonly tool: string;
+  protected error?: AlidadeError;
+  /** Set while work runs. */
+  protected working?: AbortController;
+
+  protected abstract applied(answer: Called): void;
+
+  /** The session has one preview at a time, which may be another panel's. */
+  protected get preview(): StepView | undefined {
+    const preview = this.state?.preview;
+    return preview?.tool === this.tool ? preview : undefined;
+  }
+
+  override disconnectedCallback(): void {
+    this.discard();
+    super.disconnectedCallback();
+  }
+
+  protected async perform(work: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    this.working?.abort();
+    const working = (this.working = new AbortController());
+    this.error = undefined;
+    this.requestUpdate();
+    try {
+      await work(working.signal);
+    } catch (error) {
+      if (kindOf(error) !== "cancelled") this.error = error as AlidadeError;
+    }
+    if (this.working === working) this.working = undefined;
+    this.requestUpdate();
+  }
+
+  protected async compute(args: object): Promise<void> {
+    await this.perform((signal) => this.session!.request({ preview: { tool: this.tool, args } }, { signal }));
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(".result")?.focus();
+  }
+
+  /** Also for when the call is edited, so that what is applied is always what is shown. */
+  protected discard(): void {
+    this.working?.abort();
+    // It is refused only by a session that has closed, and has no preview.
+    if (this.preview) this.session!.request("discard_preview").catch(() => {});
+  }
+
+  protected renderPreview() {
+    const { preview } = this;
+    if (!preview) return nothing;
+    const stale = html`<p class="small muted">${t("Its input has changed since. Preview it again.")}</p>`;
+    return html`<section class="result" tabindex="0" aria-label=${t("Preview")}>
+      <h3>${icon(CircleDashed)}<span>${say(preview.summary)}</span></h3>
+      ${preview.state === "stale" ? stale : receipt(preview.receipt)}
+    </section>`;
+  }
+
+  /** `label` is that of the button that starts the work. */
+  protected renderButtons(label: string, start: () => void) {
+    const apply = () =>
+      this.perform(async () => this.applied((await this.session!.request("apply_preview")) as Called));
+    const isReady = this.preview?.state === "ready";
+    const secondary = isReady ? t("Discard") : t("Cancel");
+    return html`
+      ${isReady ? html`<span class="small muted">${t("Not applied yet")}</span>` : nothing}
+      ${isReady || this.working ? html`<button @click=${this.discard}>${secondary}</button>` : nothing}
+      <button class="primary" ?disabled=${!!this.working} @click=${isReady ? apply : start}>
+        ${isReady ? t("Apply") : label}
+      </button>
+    `;
+  }
+}
+
+export const previewStyles = css`
+  .result {
+    display: grid;
+    gap: 6px;
+    align-content: start;
+    padding: 12px 16px;
+    overflow-y: auto;
+    outline-offset: -2px;
+    overflow-wrap: anywhere;
+  }
+  .result h3 {
+    display: flex;
+    gap: 8px;
+    font-size: 13px;
+  }
+  .result h3 .icon {
+    height: 1lh;
+    color: var(--draft);
+  }
+  footer {
+    display: flex;
+    gap: 8px;
+    align-items: center;
+    justify-content: end;
+  }
+  footer > span:first-child {
+    margin-right: auto;
+  }
+`;
