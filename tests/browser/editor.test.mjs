@@ -181,7 +181,7 @@ test("layers are renamed, reordered, exported and removed, and all of it can be 
   await button(page, "Actions for wells").focus();
   await page.keyboard.press("Enter");
   await page.locator('[role="menuitem"]:focus').waitFor();
-  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await page.getByLabel("Layer name").fill("<b>deep</b>");
   await page.keyboard.press("Enter");
   await listed(page, ["<b>deep</b>", "plots"]);

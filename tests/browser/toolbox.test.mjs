@@ -87,6 +87,9 @@ test("a form offers what fits, takes units, and shows an expression's error at i
   await page.getByRole("heading", { name: "Count points" }).waitFor();
   assert.deepEqual(await field("Points").locator("option").allTextContents(), ["Choose…", "airports"]);
 
+  await command("grid");
+  await page.getByRole("heading", { name: "Grid", exact: true }).waitFor();
+
   await command("buffer");
   await page.getByRole("heading", { name: "Buffer" }).waitFor();
   await choose("Layer", "no rate");

@@ -168,7 +168,7 @@ export class TopBar extends DeskElement {
 
   #search(command?: Command) {
     if (!command) return null;
-    return html`<button class="search" aria-label=${command.label} title=${command.label} @click=${command.run}>
+    return html`<button class="search" title=${command.label} @click=${command.run}>
       ${icon(Search)}<span class="truncate">${command.label}</span>${renderShortcut(command.shortcuts![0])}
     </button>`;
   }

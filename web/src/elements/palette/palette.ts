@@ -13,7 +13,7 @@ import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { entriesOf } from "../map/draft.ts";
 import { theme } from "../theme.ts";
-import { findAlgorithms, groups, hasWords, type Listed } from "../toolbox/catalogue.ts";
+import { findAlgorithms, groups, hasWords, type Listed, titled } from "../toolbox/catalogue.ts";
 import { openAlgorithm } from "../toolbox/commands.ts";
 
 /** Finds any command, of the project or of a layer, and any algorithm. */
@@ -159,7 +159,7 @@ export class Palette extends DeskElement {
 
   #search(query: string): void {
     [this.#query, this.#active, this.#failure] = [query, 0, undefined];
-    this.#algorithms = this.#algorithms.filter(({ name }) => hasWords(titleOf(name), query));
+    this.#algorithms = titled(this.#algorithms, query);
     const settle = (algorithms: Listed[], failure?: string) => {
       if (query !== this.#query) return;
       [this.#algorithms, this.#failure, this.#searching] = [algorithms, failure, undefined];
@@ -183,8 +183,9 @@ export class Palette extends DeskElement {
     if (step === 0) {
       // Someone who types fast means the best match, and not the best so far.
       const [best] = this.#found();
-      if (this.#active === 0 && !(best && !best.danger && hasWords(best.name ?? best.label, this.#query)))
-        await this.#searching;
+      const isAction = best && !best.danger && !this.#algorithms.some(({ name }) => name === best.id);
+      const isSure = this.#active > 0 || (isAction && hasWords(best.name ?? best.label, this.#query));
+      if (!isSure) await this.#searching;
       return this.#run(this.#found()[this.#active]);
     }
     const count = this.#found().length || 1;

@@ -25,6 +25,11 @@ export function hasWords(text: string, query: string): boolean {
   return wanted.every((start) => words.some((word) => word.startsWith(start)));
 }
 
+/** Those whose title has words that begin as the query's do, the shortest first. */
+export function titled(algorithms: Listed[], query: string): Listed[] {
+  return algorithms.filter(({ name }) => hasWords(titleOf(name), query)).sort((a, b) => a.name.length - b.name.length);
+}
+
 let all: Listed[] | undefined;
 
 /** Best first. Without a query, all of them. */
@@ -34,7 +39,7 @@ export async function findAlgorithms(project: Project, query: string): Promise<L
   all ??= await search({});
   if (!query.trim()) return all;
   // The search wants whole words, and the person has only begun to type one.
-  const begun = all.filter(({ name }) => hasWords(titleOf(name), query)).sort((a, b) => a.name.length - b.name.length);
+  const begun = titled(all, query);
   const found = await search({ query });
   return [...begun, ...found.filter(({ name }) => !begun.some((other) => other.name === name))];
 }

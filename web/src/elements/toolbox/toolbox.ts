@@ -90,6 +90,7 @@ export class Toolbox extends Previewing {
     clearTimeout(this.#checking);
     [this.#algorithm, this.#output, this.#replaces] = [algorithm, "", false];
     this.#made = this.error = undefined;
+    this.renderRoot.querySelector(".body")?.scrollTo(0, 0);
     this.requestUpdate();
   }
 
