@@ -6,10 +6,11 @@ use alidade_agent::protocol::{Command, Item, Settings, Status};
 use alidade_gis::algorithms::ALGORITHMS;
 use alidade_project::{Actor, Edit, Hash, LayerData, Project};
 use alidade_tools::{
-    Definition, Environment, JobRequest, Outcome, Report, Safety, Scope, Verdict, all_tools, find_tool, flat_schema,
+    Definition, Environment, JobRequest, Outcome, Prepared, Report, Safety, Scope, Verdict, all_tools, find_tool,
+    flat_schema,
 };
 use serde_json::{Value, json};
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 /// These need a host with a network or an interpreter, so here they only fail. `tests/node` runs scripts with values off.
 const NEED_A_HOST: [&str; 3] = ["search_web", "fetch_page", "run_script"];
@@ -111,6 +112,33 @@ fn try_call(host: &mut Host, tool: &Definition, args: &Value) -> bool {
     worked
 }
 
+/// Runs a call without the loop, which is far quicker. Gives what the model would be told with values off, and the
+/// templates of it: calls with the same ones take the same way through the loop.
+fn try_alone(host: &mut Host, tool: &Definition, args: &Value) -> (Value, String) {
+    let project = host.state().project.clone();
+    let environment = Environment { withholds_values: true, ..Environment::default() };
+    let result = tool.prepare(args.clone(), Scope::new(&project, Actor::Agent, &environment)).and_then(|call| {
+        let Prepared { tool, args, summary, .. } = call;
+        let job = JobRequest {
+            tool,
+            args,
+            project: project.clone(),
+            step: 99,
+            rehearsal: false,
+            environment: environment.clone(),
+        };
+        Ok((summary, host.compute(&job)?.report))
+    });
+    let (told, written) = match result {
+        Ok((summary, report)) => {
+            (json!([summary.render(false), report.to_json(false, usize::MAX)]), json!([report.receipt, report.doubt]))
+        }
+        Err(error) => (error.message.render(false).into(), json!(error)),
+    };
+    let written = written.to_string();
+    (told, written.split("\"template\":").skip(1).filter_map(|rest| rest.split("\"args\":").next()).collect())
+}
+
 fn planted_in(requests: &[Value]) -> Option<&'static str> {
     let sent = Value::from(requests).to_string();
     PLANTED.into_iter().find(|planted| sent.contains(planted))
@@ -136,8 +164,13 @@ fn with_values_off_no_planted_value_reaches_the_model_through_any_tool() {
     let mut host = host_with(false);
     let start = host.state().project.clone();
     for (name, tool, calls) in subjects() {
-        let mut worked = false;
+        let (mut worked, mut ways) = (false, BTreeSet::new());
         for args in &calls {
+            let (told, way) = try_alone(&mut host, tool, args);
+            assert_eq!(planted_in(&[told]), None, "{name} {args}");
+            if !ways.insert(way) {
+                continue;
+            }
             worked |= try_call(&mut host, tool, args);
             assert_eq!(planted_in(&host.requests), None, "{name} {args}");
             host.requests.clear();

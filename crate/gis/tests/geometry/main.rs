@@ -52,6 +52,7 @@ mod polygonize;
 mod polygons_to_lines;
 mod rank;
 mod reference;
+mod registry;
 mod relations_properties;
 mod remove_duplicates;
 mod remove_slivers;

@@ -10,6 +10,7 @@ mod import;
 mod inspect;
 mod layers;
 mod processing;
+mod reference;
 mod search_crs;
 mod sql;
 mod style;
