@@ -216,6 +216,19 @@ test("a column is geocoded under one approval, and neither Apply nor a stale ste
   assert.equal(server.requests.length, 3);
 });
 
+test("an approval does not outlast a change of the server, or of the rows to send", async (t) => {
+  const turns = [calls(call("geocode_column", geocoding)), { text: "Done." }];
+  const { project, agent, server } = await setUp(t, { photon: gazetteer }, { turns, files: addresses() });
+  const session = project[Symbol.for("alidade.session")];
+  const first = (await agent.send("Map my clients")).approval;
+  await session.configure({ photonUrl: `${session.settings.photonUrl}/other` });
+  const second = (await agent.approve(first.id)).approval;
+  await project.call("delete_features", { layer: "clients", where: "owner = 'Yan'" });
+  const third = (await agent.approve(second.id)).approval;
+  assert.match(third.summary, /at most 4 requests/);
+  assert.equal(server.requests.length, 0);
+});
+
 test("a stale download is not made again", async (t) => {
   const turns = [calls(call("import_osm", { tags: ["amenity=school"], bbox: BOX })), { text: "Done." }];
   const { project, agent, server } = await setUp(t, { overpass: () => ({ elements: [school] }) }, { turns });

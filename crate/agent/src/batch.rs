@@ -2,7 +2,7 @@
 
 use crate::protocol::{StepState, StepView};
 use alidade_message::Error;
-use alidade_project::{Edit, Snapshot};
+use alidade_project::{Edit, Hash, Snapshot};
 use alidade_tools::{Outcome, Prepared, Read};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -13,6 +13,8 @@ pub struct Step {
     pub call: Prepared,
     /// Whether it runs only on Apply. Its `outcome` is then at most a rehearsal.
     pub waits: bool,
+    /// For a network call, the settings that say where it goes, as they were when it was shown.
+    pub servers: Option<Hash>,
     pub outcome: Outcome,
     pub error: Option<Error>,
 }

@@ -158,8 +158,8 @@ impl Promise {
         let (stem, extension) = stem_and_extension(&path);
         let is_about = ["readme", "read_me", "licence", "license", "metadata", "datapackage", "copyright"];
         match extension {
-            "json" | "txt" | "" if is_about.iter().any(|word| stem.contains(word)) => Promise::None,
-            "txt" | "dat" | "" => Promise::Maybe,
+            "json" | "txt" | "xml" | "" if is_about.iter().any(|word| stem.contains(word)) => Promise::None,
+            "txt" | "dat" | "xml" | "db" | "sqlite" | "" => Promise::Maybe,
             "prj" | "cpg" | "cst" | "shx" => Promise::Beside,
             "gz" | "xls" | "xlsm" | "ods" => Promise::Layers,
             _ if Format::named(extension).is_some() => Promise::Layers,

@@ -5,13 +5,13 @@ use super::turns::Topic;
 use super::{Purpose, Session, Work};
 use crate::batch::Step;
 use crate::conversation::Entry;
-use crate::protocol::Item;
+use crate::protocol::{Item, Settings};
 use crate::records::Note;
 use crate::run::Blocked;
 use crate::{Effect, Ticket};
 use alidade_llm::{Call, Exchange};
 use alidade_message::{Error, Result, bail, error, list, msg};
-use alidade_project::{Actor, Snapshot};
+use alidade_project::{Actor, Hash, Snapshot};
 use alidade_tools::{
     Definition, Directive, Outcome, Prepared, Report, Runs, Safety, Scope, find_any, find_tool, run_instantly,
 };
@@ -71,7 +71,19 @@ impl Session {
         // Reads are never named, and numbering them would leave puzzling gaps.
         let is_named = call.safety != Safety::Read || tool.network;
         let number = number.unwrap_or_else(|| if is_named { self.next_number() } else { 0 });
-        Step { number, call, waits, outcome: Outcome::default(), error: None }
+        Step {
+            number,
+            call,
+            waits,
+            servers: tool.network.then(|| self.servers()),
+            outcome: Outcome::default(),
+            error: None,
+        }
+    }
+
+    fn servers(&self) -> Hash {
+        let Settings { searxng_url, overpass_url, photon_url, .. } = &self.settings;
+        Hash::of(json!([searxng_url, overpass_url, photon_url]).to_string().as_bytes())
     }
 
     pub(super) fn run_approved(&mut self, step: Step) {
@@ -79,13 +91,18 @@ impl Session {
         if let Err(error) = find_any(&step.call.tool).and_then(|tool| self.offer().check(tool)) {
             return self.answer_error(Some(&step.call), error);
         }
+        let draft = self.draft().project;
+        if step.servers != Some(self.servers()) || !step.call.reads.iter().all(|read| read.holds_in(&draft)) {
+            // The call stays unanswered, so the loop prepares it again.
+            return self.notice(msg!("What this would send, or where, has changed. Nothing was sent: check it again."));
+        }
         let query = step.call.args["query"].as_str().filter(|_| step.call.tool == "search_web");
         let own_search = query.zip(self.settings.model.clone()).and_then(|(query, endpoint)| {
             Some((endpoint.memory_key(), Exchange::search(endpoint.clone(), self.learned_of(&endpoint), query)?))
         });
         match own_search {
             Some((memory_key, exchange)) => self.talk(memory_key, exchange, Topic::Search(Box::new(step))),
-            None => self.run_step(step, Purpose::Call, self.draft().project),
+            None => self.run_step(step, Purpose::Call, draft),
         }
     }
 

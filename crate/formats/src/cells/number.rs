@@ -59,13 +59,14 @@ fn long_number(text: &str, is_integer: bool) -> Option<Number> {
     }
 }
 
-/// The whole of `text` as a number in a program's spelling. Codes such as 007 and +4420794600 are not numbers.
+/// The whole of `text` as a number in a program's spelling. Codes such as 007, 12E34 and +4420794600 are not numbers.
 #[inline]
 pub fn plain_number(text: &str) -> Option<Number> {
     let (number, _) = number_at(text, 0).filter(|&(number, end)| end == text.len() && number.as_f64().is_finite())?;
     match (text.as_bytes(), number) {
         ([b'0', b'0'..=b'9', ..] | [b'-' | b'+', b'0', b'0'..=b'9', ..], _) => None,
         ([b'+', ..], Number::Int(_) | Number::Long(_)) if text.len() > 7 => None,
+        ([_, b'0'..=b'9', ..], Number::Float(_)) if text.contains('E') && !text.contains(['.', '+', '-']) => None,
         _ => Some(number),
     }
 }
@@ -114,4 +115,13 @@ pub fn any_number(text: &str) -> Option<f64> {
     let mut plain = String::new();
     let spelled = |decimal| respell(text, decimal, &mut plain).and_then(|_| plain_number(&plain));
     plain_number(text).or_else(|| ['.', ','].into_iter().find_map(spelled)).map(Number::as_f64)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_code_with_an_e_is_not_a_number() {
+        let read = ["12E34", "1.2E34", "12E-3", "1e5", "1E5"].map(super::any_number);
+        assert_eq!(read, [None, Some(1.2e34), Some(0.012), Some(1e5), Some(1e5)]);
+    }
 }

@@ -96,6 +96,8 @@ fn give_types(table: &mut Table, kinds: &[Kinds], options: ReadOptions, receipt:
         } else if !is_text(&field.column, kinds) {
             let column = only(&field.column, kinds, |kind| kind != Kind::Typed);
             open.push((at, Field { name: field.name.clone(), role: field.role, column }));
+        } else if kinds.contains(&Some(Kind::Typed)) {
+            receipt.notes.push(kept_as_text(field));
         }
     }
     let typing = Typing { day_first: options.day_first, decimal_comma: options.decimal_comma, has_semicolons: false };
@@ -109,14 +111,15 @@ fn give_types(table: &mut Table, kinds: &[Kinds], options: ReadOptions, receipt:
                 }
                 field.column = column;
             }
-            None if kinds[at].contains(&Some(Kind::Typed)) => receipt.notes.push(msg!(
-                "\"{field}\" was kept as text, since no one type holds all its values.",
-                field = &field.name
-            )),
+            None if kinds[at].contains(&Some(Kind::Typed)) => receipt.notes.push(kept_as_text(field)),
             None => {}
         }
     }
     Ok(())
+}
+
+fn kept_as_text(field: &Field) -> alidade_message::Message {
+    msg!("\"{field}\" was kept as text, since no one type holds all its values.", field = &field.name)
 }
 
 fn only(cells: &Column, kinds: &Kinds, is_wanted: fn(Kind) -> bool) -> Column {

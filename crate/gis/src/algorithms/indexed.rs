@@ -20,6 +20,8 @@ pub struct Indexed {
     pub missing: Vec<u32>,
     /// For each row, whether its geometry in the table is valid and in this CRS, and so can stand for it.
     pub is_as_given: Vec<bool>,
+    /// The rows that go on beyond what is here of them, in order.
+    pub cut: Vec<usize>,
     tree: BoxTree,
     /// The row of each box in `tree`.
     owners: Vec<u32>,
@@ -43,7 +45,7 @@ impl Indexed {
     }
 
     fn read(table: &Table, param: &str, crs: &Crs, window: Option<Prepared>, run: &mut Run) -> Result<Indexed> {
-        let (mut reader, mut is_as_given) = (Reader::new(table), Vec::new());
+        let (mut reader, mut is_as_given, mut cut) = (Reader::new(table), Vec::new(), Vec::new());
         let rows = if reader.crs.proj == crs.proj {
             let rows;
             (rows, is_as_given) = (0..table.len()).map(|row| (reader.prepared(row), !reader.last_was_repaired)).unzip();
@@ -56,13 +58,14 @@ impl Indexed {
                 let mut shape = Prepared::new(from.to_wgs84(reader.read(row))?, true);
                 if let Some(window) = window.as_ref().filter(|window| !window.covers(&shape)) {
                     shape = Prepared::new(shape.clipped(window), false);
+                    cut.push(row);
                 }
                 Ok(Prepared::new(to.parts_to_layer(shape.into_parts())?, crs.is_geographic()))
             };
             (0..table.len()).map(moved).collect::<Result<_>>()?
         };
         reader.report_as(&run.layer(param).name, run);
-        Ok(Indexed { missing: reader.missing, is_as_given, ..Indexed::new(rows) })
+        Ok(Indexed { missing: reader.missing, is_as_given, cut, ..Indexed::new(rows) })
     }
 
     pub fn new(rows: Vec<Prepared>) -> Indexed {
@@ -71,7 +74,14 @@ impl Indexed {
             boxes_of(shape, &mut |bounds| boxes.push(bounds));
             owners.resize(boxes.len(), row);
         }
-        Indexed { is_as_given: vec![false; rows.len()], rows, missing: Vec::new(), tree: BoxTree::new(&boxes), owners }
+        Indexed {
+            is_as_given: vec![false; rows.len()],
+            rows,
+            missing: Vec::new(),
+            cut: Vec::new(),
+            tree: BoxTree::new(&boxes),
+            owners,
+        }
     }
 
     /// The rows that may meet a shape, in order.

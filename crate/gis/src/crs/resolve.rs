@@ -95,7 +95,7 @@ fn unknown(text: &str) -> Error {
     error!(
         "unknown_crs",
         "\"{crs}\" is not a known coordinate system. Give an EPSG code, such as EPSG:4326; search_crs finds one by name or place.",
-        crs = text.chars().take(80).collect::<String>()
+        crs = alidade_message::private(text.chars().take(80).collect::<String>())
     )
 }
 

@@ -40,3 +40,11 @@ fn overlapping_zones_are_reported() {
     assert_says(&output, "Zones overlap on 1 feature (id 1)");
     assert_says(&output, "; 948.43");
 }
+
+#[test]
+fn an_overlap_does_not_hide_a_gap_of_the_same_size() {
+    let zones = table([rectangle(0.0, 60.0, 5.0, 70.0), rectangle(0.0, 60.0, 5.0, 70.0)]);
+    let output = run("apportion", json!({ "layer": "0", "source": "1", "sum": ["pop"] }), &[&zones, &sources()]);
+    assert_says(&output, "Zones overlap on 1 feature (id 2)");
+    assert_says(&output, "; 1250");
+}

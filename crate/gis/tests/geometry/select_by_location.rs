@@ -45,3 +45,16 @@ fn a_distance_holds_across_the_antimeridian_and_not_against_itself() {
     };
     assert_eq!([3380.75, 3380.77].map(ids), [vec![], vec![1, 2]]);
 }
+
+#[test]
+fn a_part_that_the_projection_cannot_reach_still_counts() {
+    let mainland = table([rectangle(0.0, 44.0, 6.0, 50.0)]);
+    let shapes = alidade_gis::crs::shapes_in(&mainland, &epsg(2154)).unwrap().into_owned();
+    let layer = alidade_project::Table::with_shapes(shapes, epsg(2154));
+    let parts = [rectangle(2.0, 46.0, 3.0, 47.0), rectangle(-54.0, 3.0, -52.0, 5.0)];
+    let target = table([geo::MultiPolygon::new(parts.map(|part| part.try_into().unwrap()).into()).into()]);
+    for (predicate, rows) in [("contains", 0), ("covers", 0), ("overlaps", 1), ("intersects", 1)] {
+        let params = json!({ "layer": "0", "target": "1", "predicate": predicate });
+        assert_eq!(run("select_by_location", params, &[&layer, &target]).table.len(), rows, "{predicate}");
+    }
+}

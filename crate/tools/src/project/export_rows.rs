@@ -74,6 +74,9 @@ impl Args {
         let (name, progress) = (self.file_name.rsplit_once('.').unwrap_or_default().0, job.progress);
         let layers = read(&[File { name, bytes: text.as_bytes() }], ReadOptions::default(), &|_| {})?;
         let options = WriteOptions { wkt: false, host: &JobHost::new(job) };
-        write(format, &[NamedTable { name, table: &layers[0].table }], options, progress)
+        let mut written = write(format, &[NamedTable { name, table: &layers[0].table }], options, progress)?;
+        written.receipt.notes.extend_from_slice(&layers[0].receipt.notes);
+        written.receipt.warnings.extend_from_slice(&layers[0].receipt.warnings);
+        Ok(written)
     }
 }

@@ -1,5 +1,6 @@
 use crate::bench::Bench;
-use alidade_tools::{Directive, skills};
+use alidade_project::Actor;
+use alidade_tools::{Directive, Scope, find_tool, skills};
 use serde_json::{Value, json};
 
 #[test]
@@ -19,6 +20,10 @@ fn each_example_in_a_skill_is_a_call_to_one_of_its_tools() {
         let call: Value = serde_json::from_str(line.split_once(" -> ").unwrap().1).unwrap();
         let tool = skill.tools().find(|tool| call["tool"] == *tool).expect(line);
         // The bench has no layers, so getting as far as looking for one shows that the arguments are right.
-        assert_eq!(Bench::default().call(tool, call["arguments"].clone()).unwrap_err().kind, "unknown_layer", "{line}");
+        let bench = Bench::default();
+        let scope = Scope::new(&bench.project, Actor::Person, &bench.environment);
+        if let Err(error) = find_tool(tool).unwrap().prepare(call["arguments"].clone(), scope) {
+            assert_eq!(error.kind, "unknown_layer", "{line}");
+        }
     }
 }

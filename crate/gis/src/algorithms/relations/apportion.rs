@@ -156,13 +156,12 @@ impl Overlay {
             }
             let given: f64 = pieces[first..].iter().map(|piece| piece.share).sum();
             let covered = match pieces.len() - first {
-                _ if (given - 1.0).abs() <= SLACK => {
-                    pieces[first..].iter_mut().for_each(|piece| piece.share /= given);
-                    1.0
-                }
                 0 | 1 => given,
                 _ => ground.area_m2(&overlay::union(all, &|_| {}))? / whole,
             };
+            if (given - 1.0).abs() <= SLACK && covered >= 1.0 - SLACK {
+                pieces[first..].iter_mut().for_each(|piece| piece.share /= given);
+            }
             let is_doubled = given > covered + SLACK;
             doubled.extend(is_doubled.then_some(sources.ids[source]));
             outside.push(if covered >= 1.0 - SLACK { 0.0 } else { 1.0 - if is_doubled { covered } else { given } });

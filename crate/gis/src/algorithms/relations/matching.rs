@@ -82,8 +82,12 @@ impl Relation {
 }
 
 impl Predicate {
-    fn holds(self, a: &Prepared, b: &Prepared) -> bool {
+    /// If `b` `is_cut`, more of it lies far outside `a`.
+    fn holds(self, a: &Prepared, b: &Prepared, is_cut: bool) -> bool {
         match self {
+            Predicate::Contains | Predicate::Covers | Predicate::Equals if is_cut => false,
+            Predicate::Overlaps if is_cut && a.dimension() == b.dimension() && a.contains(b) => !b.covers(a),
+            Predicate::Crosses if is_cut && a.dimension() > b.dimension() && a.contains(b) => true,
             Predicate::Intersects => a.intersects(b),
             Predicate::Within => a.within(b),
             Predicate::Contains => a.contains(b),
@@ -112,7 +116,9 @@ impl Predicate {
             let shape = reader.prepared(row);
             let candidates = others.near(&shape).into_iter().filter(|&other| !(is_own && other == row));
             matches.clear();
-            matches.extend(candidates.filter(|&other| self.holds(&shape, &others.rows[other])).take(most));
+            let holds =
+                |other: &usize| self.holds(&shape, &others.rows[*other], others.cut.binary_search(other).is_ok());
+            matches.extend(candidates.filter(holds).take(most));
             if wanted == Wanted::LargestFirst && matches.len() > 1 {
                 let largest = largest_share(&shape, &matches, &others, &ground)?;
                 matches.swap(0, largest);

@@ -239,7 +239,10 @@ fn report(run: &mut Run, keys: &Keys, pairing: &Pairing, target_rows: usize, one
             false => msg!("The first row of each was joined. Aggregate it first, or set \"one_to_many\"."),
         }));
     }
-    if let Some(repeats) = repeats(0, takers.iter().filter(|rows| rows.len() > 1).map(|rows| rows[0]).collect()) {
+    // An exact and a loose key can reach one row through different groups.
+    let mut sharers = std::collections::BTreeMap::<usize, Vec<usize>>::new();
+    taken().for_each(|(group, takers)| sharers.entry(group[0]).or_default().extend(takers));
+    if let Some(repeats) = repeats(0, sharers.values().filter(|rows| rows.len() > 1).map(|rows| rows[0]).collect()) {
         run.note(repeats.then(msg!("Those rows share a match, so adding up a joined field counts it more than once.")));
     }
     unmatched
