@@ -48,7 +48,7 @@ fn read(mut exchange: Exchange, status: u16, body: &[u8], piece: usize) -> Resul
                 assert_eq!((&shown.0, &shown.1), (&turn.text, &turn.reasoning));
                 return Ok(turn);
             }
-            Action::Failed(cause) | Action::Retrying { cause, .. } => return Err(cause.kind.into()),
+            Action::Failed(cause) | Action::Retrying { cause, .. } => return Err(cause.kind.to_string()),
             Action::Send(_) => return Err("asked again".into()),
             _ => {}
         }

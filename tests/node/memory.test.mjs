@@ -20,7 +20,7 @@ const sample = calls(call("sample_features", { layer: "wells" }));
 test("at 70 % of the window the older messages become a summary, and no call is parted from its result", async (t) => {
   const using = (input, turn) => ({ ...turn, usage: { input, output: 0 } });
   const turns = [
-    using(13_000, calls(buffer("wells", "rings"))),
+    using(10_000, calls(buffer("wells", "rings"))),
     using(14_000, sample),
     { text: "Rings are queued." },
     ready,

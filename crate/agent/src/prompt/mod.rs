@@ -130,12 +130,14 @@ impl Offer<'_> {
         names.splice(..0, Some(Skill::ALWAYS).filter(|name| self.is_built_in(name)));
         let of_skills = names.into_iter().flat_map(|name| skills().find(|skill| skill.name == name));
         let of_skills: Vec<&Definition> = of_skills.flat_map(|skill| skill.tools()).filter_map(find_tool).collect();
+        // A model that works from examples would look things up without end.
+        let is_distracting = |tool: &Definition| self.size == Size::Guided && tool.name == "describe_algorithm";
         let writes = of_skills.iter().any(|tool| tool.may_write);
         let of_loop =
             all_tools().filter(|tool| skill_of(tool.name).is_none() && (writes || !BATCH_TOOLS.contains(&tool.name)));
-        let offered = of_loop
-            .chain(of_skills)
-            .filter(|tool| (tool.essential || self.size == Size::Full) && self.check(tool).is_ok());
+        let offered = of_loop.chain(of_skills).filter(|tool| {
+            (tool.essential || self.size == Size::Full) && !is_distracting(tool) && self.check(tool).is_ok()
+        });
         let spec = |tool: &Definition| {
             let mut schema = tool.schema();
             if tool.name == "load_skill" {

@@ -18,7 +18,7 @@ pub struct Preview {
 impl Session {
     pub(super) fn hold_preview(&mut self, call: Prepared, outcome: Outcome) -> Answer {
         self.discard_preview();
-        let step = Step { number: self.next_number(), call, waits: false, outcome, error: None };
+        let step = Step { number: self.next_number(), call, waits: false, servers: None, outcome, error: None };
         self.preview = Some(Preview { step, base: self.history.head() });
         Answer::Ok
     }

@@ -6,9 +6,9 @@ use alidade_sqlite::{Cell, Database, identifier, literal};
 
 /// How the names begin of the tables that SQLite, GeoPackage and its extensions keep for themselves.
 const INTERNAL: [&str; 6] = ["sqlite_", "gpkg_", "gpkgext_", "rtree_", "nga_", "ogr_empty_table"];
-/// The same in a SpatiaLite file.
+/// The same in a SpatiaLite file, and in a GeoPackage that has its views.
 const SPATIALITE: &str = "geometry_columns geom_cols_ref_sys spatial_ref_sys spatialite_history sql_statements_log \
-    data_licenses views_geometry_columns virts_geometry_columns vector_layers idx_";
+    st_geometry_columns st_spatial_ref_sys data_licenses views_geometry_columns virts_geometry_columns vector_layers idx_";
 const OF_QGIS: [&str; 2] = ["layer_styles", "qgis_projects"];
 
 pub struct Entry {
