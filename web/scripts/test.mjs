@@ -13,7 +13,7 @@ import { choose, main } from "./support/main.mjs";
 import { root } from "./support/paths.mjs";
 import { step } from "./support/step.mjs";
 import { ensureChromium } from "./tools/chromium.mjs";
-import { ensureWasmTarget } from "./tools/toolchain.mjs";
+import { ensureComponent, ensureWasmTarget } from "./tools/toolchain.mjs";
 
 const library = [installPackages, buildRust, buildBasemap, buildSample, buildLibrary];
 
@@ -21,10 +21,10 @@ const library = [installPackages, buildRust, buildBasemap, buildSample, buildLib
 const steps = {
   rustfmt: [rustfmt],
   clippy: [clippy],
+  rust: [ensureWasmTarget, rustTests],
   prettier: [installPackages, prettier],
   eslint: [installPackages, buildRust, eslint],
   tsc: [installPackages, buildRust, typeCheck],
-  rust: [ensureWasmTarget, rustTests],
   node: [...library, nodeTests("node")],
   browser: [...library, buildEditor, ensureChromium, nodeTests("browser")],
   packaging: [...library, ensureChromium, nodeTests("packaging")],
@@ -49,12 +49,21 @@ function nodeTests(name) {
 async function runSteps(settings) {
   const started = new Map();
   const failed = [];
-  for (const [name, parts] of choose(steps, settings.names)) {
+  const once = (part) => started.get(part) ?? started.set(part, part(settings)).get(part);
+  const chosen = choose(steps, settings.names);
+  const needs = (part) => chosen.some(([, parts]) => parts.includes(part));
+  if (needs(buildRust) && needs(rustTests)) {
+    // Linking and optimising the modules uses one core, so the native steps run beside it. rustup must run alone.
+    await once(ensureWasmTarget);
+    if (needs(rustfmt)) await ensureComponent("rustfmt", "fmt");
+    if (needs(clippy)) await ensureComponent("clippy", "clippy");
+    await once(installPackages);
+    // The first step that needs it reports a failure.
+    once(buildRust).catch(() => {});
+  }
+  for (const [name, parts] of chosen) {
     try {
-      for (const part of parts) {
-        if (!started.has(part)) started.set(part, part(settings));
-        await started.get(part);
-      }
+      for (const part of parts) await once(part);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       say(error.message);
