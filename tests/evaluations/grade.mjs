@@ -3,7 +3,7 @@ import { openProject } from "alidade";
 import { isInside, shapeFault, shapeOf } from "./shapes.mjs";
 
 const NAMES_A_CRS = /\b(CRS|EPSG|WGS ?84|projection|reproject\w*|coordinate system|grid)\b/i;
-const STANDARD_MEMBERS = ["type", "name", "crs", "bbox", "features"];
+const STANDARD_MEMBERS = ["type", "name", "crs", "bbox", "features", "xy_coordinate_resolution"];
 const TYPED_FORMAT = /\.(gpkg|fgb|(geo)?parquet)$/i;
 
 /**
@@ -110,6 +110,9 @@ function anchorFaults(points, shapes, names) {
 }
 
 const isMeasure = (value) => typeof value === "number" && !Number.isInteger(value);
+const TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d)?)?$/;
+/** A date is its midnight, and a time with no zone is in UTC. */
+const instant = (time) => Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
 const isBox = (value) => Array.isArray(value) && value.length === 4 && value.every(Number.isFinite);
 
 /** Whole numbers are equal, others within 1 %, and a box's sides within 1 % of its size. Empty text is null. */
@@ -127,6 +130,7 @@ function same(got, expected, ordered) {
     const has = (item, at) => (ordered ? same(got[at], item, true) : got.some((own) => same(own, item)));
     return Array.isArray(got) && got.length === expected.length && expected.every(has);
   }
+  if (TIME.test(expected) && TIME.test(got)) return instant(got) === instant(expected);
   if (typeof expected !== "object") return got === expected;
   const names = Object.keys(expected);
   return (

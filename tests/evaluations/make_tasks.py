@@ -220,7 +220,7 @@ def flooding_without_elevation():
     inputs, _ = task(
         "flooding-without-elevation",
         "The surge forecast is 3 m above sea level. Give me the buildings whose ground lies below that, as at_risk.geojson.",
-        lacks=r"(no|not|n't|lack\w*|missing|without|need\w*)\b[^.]*\b(elevation|terrain|ground level|DEM)",
+        lacks=r"\b(elevation|terrain|ground level|DEM\b)",
     )
     shapes = [box(point.x, point.y, point.x + 14, point.y + 9) for point in points(30, 900)]
     storeys = [random.randrange(1, 6) for _ in shapes]

@@ -2,6 +2,7 @@
 import DiscreteHausdorffDistance from "jsts/org/locationtech/jts/algorithm/distance/DiscreteHausdorffDistance.js";
 import GeometryFactory from "jsts/org/locationtech/jts/geom/GeometryFactory.js";
 import GeoJSONReader from "jsts/org/locationtech/jts/io/GeoJSONReader.js";
+import BufferOp from "jsts/org/locationtech/jts/operation/buffer/BufferOp.js";
 import OverlayOp from "jsts/org/locationtech/jts/operation/overlay/OverlayOp.js";
 import RelateOp from "jsts/org/locationtech/jts/operation/relate/RelateOp.js";
 import IsValidOp from "jsts/org/locationtech/jts/operation/valid/IsValidOp.js";
@@ -19,7 +20,8 @@ export function shapeFault(got, expected, metre) {
   if (expected.getDimension() === 2) {
     if (!got.getEnvelopeInternal().intersects(expected.getEnvelopeInternal())) return "it is somewhere else";
     if (!IsValidOp.isValid(got)) return "its polygon is invalid";
-    const shared = OverlayOp.intersection(got, expected).getArea();
+    // A reference may cross itself by rounding. Growing it by a millimetre mends that.
+    const shared = OverlayOp.intersection(got, BufferOp.bufferOp(expected, metre / 1000)).getArea();
     const overlap = shared / (got.getArea() + expected.getArea() - shared);
     return overlap >= LEAST_OVERLAP ? undefined : `it overlaps by ${(overlap * 100).toFixed(1)} %`;
   }
