@@ -6,7 +6,7 @@
 //! - Geometry is moved to `crs` vertex for vertex, with its Z and M. Kinds may be mixed, and the rows of a plain table have
 //!   none.
 
-use super::union::source_field;
+use crate::algorithms::joining::new_name;
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
 use crate::crs::{caveat, shapes_in};
 use alidade_message::{Message, Result, bail, count, list, msg};
@@ -40,7 +40,7 @@ impl Algorithm for MergeLayers {
         if inputs.0.is_empty() {
             bail!("invalid_arguments", "\"layers\" names no layer.");
         } else if params.field.is_some() {
-            source_field(&mut params.field)?;
+            new_name(&mut params.field, "source")?;
         }
         let names = inputs.0.iter().map(|(_, layer)| msg!("\"{layer}\"", layer = &layer.name));
         Ok(msg!("Merge the layers {layers}", layers = list(names)))

@@ -8,7 +8,7 @@
 
 use super::pieces::Pieces;
 use super::sides::{LAYER, OVERLAY, Overlay, Sides};
-use super::union::source_field;
+use crate::algorithms::joining::new_name;
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
 use alidade_message::{Message, Result, msg};
 use alidade_project::Table;
@@ -34,7 +34,7 @@ impl Algorithm for SymmetricDifference {
     type Params = Params;
 
     fn prepare(params: &mut Params, inputs: &Inputs) -> Result<Message> {
-        source_field(&mut params.field)?;
+        new_name(&mut params.field, "source")?;
         let [layer, overlay] = ["layer", "overlay"].map(|param| &inputs.layer(param).name);
         Ok(msg!("Find what lies in only one of \"{layer}\" and \"{overlay}\"", layer = layer, overlay = overlay))
     }

@@ -9,8 +9,9 @@
 
 use super::pieces::Pieces;
 use super::sides::{LAYER, OVERLAY, Overlay, Sides};
+use crate::algorithms::joining::new_name;
 use crate::algorithms::{Algorithm, Group, Input, Inputs, Run, Takes};
-use alidade_message::{Message, Result, bail, msg};
+use alidade_message::{Message, Result, msg};
 use alidade_project::Table;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,7 @@ impl Algorithm for Union {
     type Params = Params;
 
     fn prepare(params: &mut Params, inputs: &Inputs) -> Result<Message> {
-        source_field(&mut params.field)?;
+        new_name(&mut params.field, "source")?;
         let [layer, overlay] = ["layer", "overlay"].map(|param| &inputs.layer(param).name);
         Ok(msg!("Make the union of \"{layer}\" and \"{overlay}\"", layer = layer, overlay = overlay))
     }
@@ -48,12 +49,4 @@ impl Algorithm for Union {
         pieces.add_rest(OVERLAY, 0.75..1.0, run)?;
         Ok(pieces.into_table(params.field.as_deref(), run))
     }
-}
-
-/// Checks the name of the field that says where a row came from, or gives it the usual one.
-pub fn source_field(field: &mut Option<String>) -> Result<()> {
-    if field.insert(field.as_deref().unwrap_or("source").trim().to_owned()).is_empty() {
-        bail!("invalid_name", "A field's name cannot be empty.");
-    }
-    Ok(())
 }
