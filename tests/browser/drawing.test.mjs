@@ -85,6 +85,7 @@ test("two neighbours are drawn, reshaped, split, named, undone, redone, reloaded
   assert.ok(border.length === 2 && isNear(border[0], at(3.5, 0)) && isNear(border[1], at(4.5, 4.5)));
 
   await splitBy(page, path("1 -1, 1 5"));
+  await button('Undo: Split 1 feature in "Polygons"').waitFor();
   await openTable(page, "Polygons");
   await editing(page, () => editCell(page, 3, "name", "Orchard"));
   const done = await features("Polygons");
@@ -152,6 +153,56 @@ test("features are selected by box, lasso and expression, then merged, duplicate
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await editing(page, () => page.keyboard.press("Delete"));
   assert.deepEqual(await features("Polygons"), [west]);
+});
+
+test("a feature is rotated and scaled, by its handles and by a typed amount", async () => {
+  const [before] = await features("Polygons");
+  const size = () => {
+    const [xs, ys] = [0, 1].map((axis) => vertices(shape).map((vertex) => vertex[axis]));
+    return [(Math.max(...xs) - Math.min(...xs)) * Math.cos((50.02 * Math.PI) / 180), Math.max(...ys) - Math.min(...ys)];
+  };
+  let shape = before;
+  const [width, height] = size();
+  const becomes = async (gesture, expected) => {
+    await editing(page, gesture);
+    [shape] = await features("Polygons");
+    const found = size();
+    assert.ok(
+      found.every((side, axis) => Math.abs(side / expected[axis] - 1) < 0.03),
+      `${found} for ${expected}`,
+    );
+    await editing(page, () => button(/^Undo/).click());
+  };
+  await lookAtGrid();
+  await clickAt(page, [at(1, 2)]);
+  await button("Rotate or scale the selected features").click();
+  await page.getByText("Drag the dot to rotate").waitFor();
+  await page
+    .locator("alidade-editor")
+    .evaluate((editor, view) => (editor.view = view), [...at(-12, -4), ...at(16, 12)]);
+  const [xs, ys] = [0, 1].map((axis) => vertices(before).map((vertex) => vertex[axis]));
+  const [[left, top], [right, bottom]] = await pixelsOf(page, [
+    [Math.min(...xs), Math.max(...ys)],
+    [Math.max(...xs), Math.min(...ys)],
+  ]);
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const drag = async (from, to) => {
+    await drawn(page);
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 3 });
+    await page.mouse.up();
+  };
+  await becomes(() => drag([x, top - 40], [x + 100, y]), [height, width]);
+  await becomes(
+    () => drag([right + 10, bottom + 10], [2 * (right + 10) - x, 2 * (bottom + 10) - y]),
+    [2 * width, 2 * height],
+  );
+  await page.getByLabel("New size in percent").fill("50");
+  await becomes(() => page.keyboard.press("Enter"), [width / 2, height / 2]);
+  assert.deepEqual(await features("Polygons"), [before]);
+  await chooseTool(page, "Select");
+  await button("Clear the selection").click();
 });
 
 test("holes and parts are reshaped and cut, and a point snaps to another layer", async () => {

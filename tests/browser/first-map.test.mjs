@@ -56,11 +56,12 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
 
   await page.goto(server.url);
   await press("Try the sample project");
+  await press("Hide airports");
   await press("Actions for counties");
   await page.getByRole("menuitem", { name: "Join a table to it…" }).click();
   await page.getByText("The key fields were filled in").waitFor();
-  await page.getByLabel("Name of the new layer").click();
-  await page.keyboard.type("Rates");
+  for (const label of ["Take fields from", "Key fields of counties", "Key fields of unemployment"])
+    await page.getByLabel(label).waitFor();
   await press("Preview");
 
   for (const [layer, keys] of Object.entries(unmatched)) {
@@ -70,6 +71,7 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
     assert.equal(await page.getByRole("grid").getAttribute("aria-rowcount"), String(keys.length + 1));
     const shown = (await rowsInView(page)).map(([, key]) => key);
     assert.deepEqual(shown, keys.slice(0, Math.max(3, shown.length)));
+    assert.equal(await page.getByRole("grid").getByText("Added").count(), 0);
     await press("Back to the join");
   }
   await press("Apply");
@@ -78,15 +80,24 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
   await page.getByLabel("Colour by").click();
   await page.keyboard.type("rate");
   await page.keyboard.press("Enter");
-  await legendOf(page, "Rates").getByText("No data").waitFor();
-  const classes = (await legendOf(page, "Rates").allInnerTexts()).map((label) => label.trim());
+  await legendOf(page, "counties").getByText("No data").waitFor();
+  await page.getByLabel("Legend's title").click();
+  await page.keyboard.type("Out of work");
+  await page.getByLabel("Show as percentages").click();
+  await legendOf(page, "counties").getByText("%").first().waitFor();
+  const classes = (await legendOf(page, "counties").allInnerTexts()).map((label) => label.trim());
+  const rates = sample("unemployment.csv").match(/\.\d+/g).map(Number);
+  for (const [at, label] of classes.slice(0, 5).entries()) {
+    const limit = Number(/^[\d.]+% – ([\d.]+)%$/.exec(label)[1]) / 100;
+    const share = rates.filter((rate) => rate <= limit + 1e-9).length / rates.length;
+    assert.ok(Math.abs(share - (at + 1) / 5) < 0.015, `${share} of the rates are within ${label}`);
+  }
   const colors = await colorsAt(page, [NYE, CHERRY]);
   const isNear = (color, wanted) => color.every((part, at) => Math.abs(part - wanted[at]) < 12);
   assert.ok(isNear(colors[0], HIGHEST) && isNear(colors[1], LOWEST), JSON.stringify(colors));
 
   const dialog = await openPrint(page);
   await page.keyboard.type(TITLE);
-  for (const name of ["airports", "counties"]) await dialog.getByRole("checkbox", { name }).click();
   await previewed(dialog);
   const { name, bytes } = await downloaded(page, dialog.getByRole("button", { name: "Download PDF" }));
   assert.deepEqual([name, errors], [`${TITLE}.pdf`, []]);
@@ -97,7 +108,7 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
     async () => {
       const pdf = readPdf(bytes);
       assert.match(pdf.info, new RegExp(`^Title: +${TITLE}$[^]*^Pages: +1$[^]*^Page size: .*\\(A4\\)$`, "m"));
-      assert.ok(pdf.text.includes([TITLE, "Rates", "rate", ...classes, "N"].join("\n")), pdf.text);
+      assert.ok(pdf.text.includes([TITLE, "Out of work", ...classes, "N"].join("\n")), pdf.text);
       assert.match(pdf.text, /Bureau\sof\sLabor\sStatistics/);
       const { found } = await findColors(page, pdf.picture(72), [HIGHEST, LOWEST]);
       assert.ok(

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { launch, serveEditor } from "../support/browser.mjs";
-import { colorsAt, dropFiles, runCommand } from "../support/editor.mjs";
+import { colorsAt, dismissNotices, dropFiles, runCommand } from "../support/editor.mjs";
 
 const wells = (count) => `lon,lat\n${Array.from({ length: count }, (_, at) => `${10 + at / 1000},50`).join("\n")}`;
 
@@ -45,6 +45,18 @@ test("algorithms are found by Russian words, and the engine's receipts and error
   const receipt = page.getByRole("region", { name: "Предпросмотр" });
   await receipt.getByText("Отфильтровать «a» по условию lon > 10.0185").waitFor();
   assert.match(await receipt.innerText(), /2 строки[^]*19 строк/);
+});
+
+test("so is the receipt of a dialog", async () => {
+  await dropFiles(page, { "long.csv": "lon,lat,name_of_the_driller\n10,50,Ash\n" });
+  await page.locator("alidade-layer-list").getByText("long", { exact: true }).waitFor();
+  await dismissNotices(page);
+  await runCommand(page, "экспорт long");
+  await page.getByLabel("Формат", { exact: true }).selectOption("shapefile");
+  await Promise.all([page.waitForEvent("download"), page.getByRole("dialog").locator("button.primary").click()]);
+  const details = page.locator(".notice.note").last().locator("p");
+  await details.first().waitFor();
+  for (const line of await details.allTextContents()) assert.match(line, /[а-я]{4}/);
 });
 
 test("the other theme reaches the map, and both choices outlast a reload", async () => {

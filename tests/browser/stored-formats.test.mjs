@@ -89,7 +89,7 @@ async function assertWhole(t, page, bytes) {
 
   const style = (name) => JSON.stringify(named(manifest.layers, name).style);
   assert.match(style("zones"), /categorised.*восток.*upper\(zone\)/);
-  assert.match(style("wells"), /graduated.*1000.*2000.*"sizing":\{/);
+  assert.match(style("wells"), /graduated.*1000.*2000.*"sizing":\{.*"title":"Depth","percent":true/);
   assert.match(style("deep wells"), /heat/);
   assert.deepEqual([manifest.title, named(manifest.layers, "things").group], ["Survey", "Given"]);
   assert.deepEqual(

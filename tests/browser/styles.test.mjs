@@ -118,6 +118,7 @@ test("a layer is coloured by a field, in classes and colours of the person's own
 
 test("the map follows a slider while it is held, and letting go is one undo step", async () => {
   const color = async () => (await colorsAt(page, [centres[2]]))[0];
+  await field("Opacity").scrollIntoViewIfNeeded();
   const { x, y, width, height } = await field("Opacity").boundingBox();
   await page.mouse.move(x + width - 8, y + height / 2);
   await page.mouse.down();

@@ -54,8 +54,9 @@ after(async () => {
 test("a join is previewed in grey and applied, and its unmatched rows are kept as a layer", async () => {
   await command("join");
   await choose("Layer", "counties");
-  await choose("Target", "unemployment");
+  await choose("Take fields from", "unemployment");
   await button("Remove fips (text)").waitFor();
+  await page.getByLabel("Change the layer itself").uncheck();
   await field("Name of the new layer").fill("rates");
   await button("Preview").click();
   await preview().getByText(unmatched[0].fips).first().waitFor();

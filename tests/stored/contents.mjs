@@ -61,6 +61,7 @@ export const edits = [
   ["style_layer", { layer: "zones", field: "zone" }],
   ["style_layer", { layer: "wells", field: "depth", breaks: [1000, 2000] }],
   ["size_by_field", { layer: "wells", field: "depth" }],
+  ["set_legend", { layer: "wells", title: "Depth", percent: true }],
   ["label_layer", { layer: "zones", text: "upper(zone)" }],
   ["group_layers", { layers: ["zones", "things"], group: "Given" }],
   ["pin_note", { text: "Dry in May", longitude: 10.5, latitude: 50.5 }],

@@ -5,5 +5,6 @@ export function showRates(page) {
     for (const layer of ["airports", "counties"]) await project.call("set_layer_visibility", { layer, visible: false });
     await project.call("run_algorithm", { algorithm: "join", params, output: "rates" });
     await project.call("style_layer", { layer: "rates", field: "rate" });
+    await project.call("set_legend", { layer: "rates", title: "Out of work", percent: true });
   });
 }

@@ -16,6 +16,7 @@ export function mapRates(page) {
     const params = { layer: "counties", target: "unemployment", on: ["fips"], target_on: ["id"] };
     await project.call("run_algorithm", { algorithm: "join", params, output: "Unemployment rate" });
     await project.call("style_layer", { layer: "Unemployment rate", field: "rate" });
+    await project.call("set_legend", { layer: "Unemployment rate", title: "Unemployment rate", percent: true });
     for (const layer of ["airports", "counties"]) await project.call("set_layer_visibility", { layer, visible: false });
   });
 }

@@ -97,6 +97,10 @@ export async function* tour(page, endpoint, { language = "en", mark = "" } = {})
   await page.mouse.click(...(await pixelOf(page, [11.6, 49.15])));
   const card = page.locator("alidade-feature-card");
   yield* staying("feature card", card, true, card.getByText("people"));
+  await command("Rotate and scale");
+  const turning = page.getByRole("group", { name: t("Rotate and scale"), exact: true });
+  await turning.getByRole("spinbutton").first().waitFor();
+  yield* passing("Rotate and scale", turning);
   await command("Clear the selection");
   for (const name of ["Draw a polygon", "Move and reshape", "Measure a distance"]) {
     await command(name);
@@ -155,6 +159,11 @@ export async function* tour(page, endpoint, { language = "en", mark = "" } = {})
   await dock.getByLabel(t("Query"), { exact: true }).fill(`SELECT * FROM "${wells}"`);
   await page.keyboard.press("Control+Enter");
   yield* staying("SQL", dock, true, dock.getByRole("cell"));
+  await command("Script console");
+  yield* staying("empty script", dock, false, dock.getByText("listLayers()"));
+  await dock.getByRole("textbox").fill(`return readLayer("${wells}")[0].properties;`);
+  await page.keyboard.press("Control+Enter");
+  yield* staying("script", dock, true, dock.getByText("Well 1"));
   await runCommand(page, `${t("Open its table")} wells`);
   await dock.getByLabel(t("Layer of the table")).selectOption({ label: zones });
   yield* staying("table", dock, true, dock.getByRole("gridcell", { name: "Forest" }));
@@ -224,6 +233,18 @@ export async function* tour(page, endpoint, { language = "en", mark = "" } = {})
   yield* staying("draft's rows", dock, true, dock.getByRole("gridcell", { name: "Well" }));
   await command("Ask the agent");
   await press("Discard");
+  const script = { code: `console.log("${mark}");`, intent: `Log a line${mark}` };
+  await ask("Use a script", { calls: [call("run_script", script)] }, { text: "The script is ready." });
+  await log.getByText("The script is ready.").waitFor();
+  await press("Apply");
+  yield* passing("script's confirmation", dialog, true);
+  await press("Discard");
+  await tool("rename_project", { title: `Wells${mark}` });
+  await log
+    .getByRole("button", { name: t("Rewind to here") })
+    .last()
+    .press("Enter");
+  yield* passing("rewind", dialog, true);
   await ask("Look it up", { calls: [call("fetch_page", { url: "https://example.org/wells" })] });
   yield* staying("request to the web", log, false, button("Deny"));
   endpoint.push({ status: 401, body: { error: { message: `The key is wrong${mark}` } } });

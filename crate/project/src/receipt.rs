@@ -11,6 +11,9 @@ pub struct Receipt {
     pub notes: Vec<Message>,
     /// What was dropped, repaired or unmatched.
     pub warnings: Vec<Message>,
+    /// A join's inputs, by param, that have rows with no match.
+    #[serde(default)]
+    pub unmatched: Vec<String>,
 }
 
 impl Receipt {

@@ -18,6 +18,18 @@ pub struct Style {
     pub recipe: Recipe,
     pub sizing: Option<Sizing>,
     pub labels: Option<Labels>,
+    #[serde(default)]
+    pub legend: Legend,
+}
+
+/// The wording of the legend's first part. It lasts as long as that is of the same field.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "LegendWording")]
+pub struct Legend {
+    /// Empty for the names of the layer and the field.
+    pub title: String,
+    /// 0.05 is written as 5%.
+    pub percent: bool,
 }
 
 /// The choices that made the colouring, under the names that the tools give them. Drawing does not read it.
@@ -95,7 +107,8 @@ pub struct Category {
 impl Style {
     pub fn single(color: &str) -> Self {
         let (coloring, recipe) = (Coloring::Single { color: color.into() }, Recipe::default());
-        Style { coloring, opacity: None, size: None, outline: None, recipe, sizing: None, labels: None }
+        let legend = Legend::default();
+        Style { coloring, opacity: None, size: None, outline: None, recipe, sizing: None, labels: None, legend }
     }
 
     /// The look of a new layer, told apart from the `nth` before it.
@@ -105,12 +118,32 @@ impl Style {
 
     /// Drops each part that reads a field which is lost. `nth` is as for a new layer.
     pub(crate) fn forget(&mut self, is_lost: &dyn Fn(&str) -> bool, nth: usize) {
-        let weight = if let Coloring::Heat { field: weight, .. } = &self.coloring { weight.as_deref() } else { None };
-        if self.field().or(weight).is_some_and(is_lost) {
+        if self.legend_field().is_some_and(is_lost) {
+            self.legend = Legend::default();
+        }
+        if self.field().or(self.weight()).is_some_and(is_lost) {
             Style { coloring: self.coloring, recipe: self.recipe, .. } = Style::for_new_layer(nth);
         }
         self.sizing.take_if(|sizing| is_lost(&sizing.field));
         self.labels.take_if(|labels| labels.fields.iter().any(|field| is_lost(field)));
+    }
+
+    /// The field that the legend's first part is of.
+    pub fn legend_field(&self) -> Option<&str> {
+        self.field().or(self.weight()).or(self.sizing.as_ref().map(|sizing| &*sizing.field))
+    }
+
+    /// Whether the legend's first part lists numbers.
+    pub fn has_figures(&self) -> bool {
+        match self.coloring {
+            Coloring::Graduated { .. } => true,
+            Coloring::Single { .. } => self.sizing.is_some(),
+            _ => false,
+        }
+    }
+
+    fn weight(&self) -> Option<&str> {
+        if let Coloring::Heat { field, .. } = &self.coloring { field.as_deref() } else { None }
     }
 
     /// The field that decides the colour.

@@ -20,6 +20,8 @@ pub struct Report {
     pub picture: Option<String>,
     /// Why the result may not be what was wanted. After Apply, the model is then asked to look.
     pub doubt: Option<Message>,
+    /// For the history, where the call's own summary could not know how many features it would change.
+    pub summary: Option<Message>,
     /// The box in WGS84 that a read moves the person's map to.
     pub view: Option<[f64; 4]>,
     /// What is selected from now on.

@@ -18,6 +18,7 @@ import { importSample, sampleSuggestions, sampleView } from "./sample.ts";
 import { type Shelved, shelve, shelvedProjects, titleOf, unshelve, unusedName } from "./shelf.ts";
 
 const FIRST_PROJECT = "default";
+const NAMED_LAYERS = 2;
 
 const editor = document.querySelector("alidade-editor")!;
 // So that it opens none of its own meanwhile.
@@ -108,11 +109,18 @@ async function show(name: string, archive?: Blob): Promise<boolean> {
   history.replaceState(null, "", `?project=${encodeURIComponent(name)}`);
 
   const retitle = () => {
-    const { title } = session.state.project;
+    const { title, layers: all } = session.state.project;
+    const layers = title
+      ? ""
+      : all
+          .slice(-NAMED_LAYERS)
+          .map(({ name }) => name)
+          .reverse()
+          .join(", ");
     document.title = title ? t("{title} – Alidade", { title }) : "Alidade";
-    remember({ title });
+    if (title !== current?.title || layers !== current.layers) remember({ title, layers });
   };
-  session.subscribe(() => editor.project === project && session.state.project.title !== current?.title && retitle());
+  session.subscribe(() => editor.project === project && retitle());
   retitle();
   remember({ opened: Date.now() });
   await editor.updateComplete;

@@ -5,6 +5,8 @@ export interface Shelved {
   /** The name that the library stores it under. */
   name: string;
   title: string;
+  /** The names of its top layers, which tell untitled ones apart. */
+  layers?: string;
   /** When it was last opened, in milliseconds since 1970. */
   opened: number;
   view?: [number, number, number, number];
@@ -37,8 +39,8 @@ export function unshelve(name: string): void {
   localStorage.removeItem(PREFIX + name);
 }
 
-export function titleOf({ title }: Shelved): string {
-  return title || t("Untitled map");
+export function titleOf({ title, layers }: Shelved): string {
+  return title || (layers ? t("Untitled map: {layers}", { layers }) : t("Untitled map"));
 }
 
 export function unusedName(): string {

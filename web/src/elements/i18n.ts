@@ -4,6 +4,9 @@ import type { Arg, Message } from "../../generated/protocol.ts";
 /** A sentence with a `{count}` has one form for each of the language's plural categories, under its English plural. */
 export type Catalogue = Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>;
 
+/** By param. */
+export type Labels = Record<string, string>;
+
 /** One for the whole page. `language.ts` chooses it. */
 export let language = "en";
 let entries = new Map<string, Catalogue[string]>();
@@ -49,25 +52,33 @@ function fill(sentence: string, values: Record<string, string | number>): string
 }
 
 /** A `Message` from the library. */
-export function say({ text, template, args }: Message): string {
-  if (language === "en") return text;
+export function say(message: Message): string {
+  return sayWith(message);
+}
+
+/** As `say`, for a form: a param that the sentence names in quotes is given by its field's label. */
+export function sayWith({ text, template, args }: Message, labels?: Labels): string {
+  if (language === "en" && !labels) return text;
   const named = new Map(args);
-  const fillIn = (whole: string, name?: string, style?: string) => {
+  const label = (whole: string, name: string) =>
+    labels && Object.hasOwn(labels, name) ? t("“{name}”", { name: labels[name] }) : whole;
+  const fillIn = (whole: string, name?: string, style?: string, param?: string) => {
+    if (param) return label(whole, param);
     // Rust's templates double the braces that they mean.
     if (!name) return whole[0];
     const arg = named.get(name);
-    return arg ? written(arg, style) : whole;
+    return arg ? written(arg, labels, style) : whole;
   };
-  return (translation(template) ?? template).replace(/\{\{|\}\}|\{(\w+)(?::(\w+))?\}/g, fillIn);
+  return (translation(template) ?? template).replace(/\{\{|\}\}|\{(\w+)(?::(\w+))?\}|"(\w+)"/g, fillIn);
 }
 
 /**
  * Rust gives figures and single terms as English text. A translation marks them `{name:number}` and `{name:word}`.
  * `{name:count}` leaves out the noun of a count, where the sentence needs another.
  */
-function written(arg: Arg, style?: string): string {
-  if ("message" in arg) return say(arg.message);
-  if ("list" in arg) return arg.list.map((item) => written(item, style)).join(style === "number" ? "; " : ", ");
+function written(arg: Arg, labels?: Labels, style?: string): string {
+  if ("message" in arg) return sayWith(arg.message, labels);
+  if ("list" in arg) return arg.list.map((item) => written(item, labels, style)).join(style === "number" ? "; " : ", ");
   if ("count" in arg) {
     const [count, one, many] = arg.count;
     if (style === "count") return formatNumber(count);
@@ -89,9 +100,10 @@ function withLocalMarks(figure: string): string {
 }
 
 /** The sentence of anything that was thrown. The library's errors carry their `Message`. */
-export function causeOf(error: unknown): string {
+export function causeOf(error: unknown, labels?: Labels): string {
   const { said } = Object(error) as { said?: Message };
-  return said ? say(withoutCall(said)) : error instanceof Error ? error.message : String(error);
+  if (said) return sayWith(withoutCall(said), labels);
+  return error instanceof Error ? error.message : String(error);
 }
 
 /** An error may end with the corrected call, which is of use to a model or a program, but not to a person. */

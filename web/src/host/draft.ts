@@ -26,7 +26,7 @@ export class Draft {
   layers: Layer[];
   /** The ids of the layers that were given data. */
   readonly written = new Set<string>();
-  readonly receipt: Receipt = { rows_in: null, rows_out: null, notes: [], warnings: [] };
+  readonly receipt: Receipt = { rows_in: null, rows_out: null, notes: [], warnings: [], unmatched: [] };
   /** Our own errors, which know what in them is private, in case the tool lets one through. */
   readonly failures = new Map<unknown, Failure>();
   readonly #job: string;

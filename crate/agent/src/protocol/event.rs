@@ -50,8 +50,12 @@ pub enum Answer {
     Called {
         #[ts(type = "Record<string, unknown>")]
         result: Value,
-        /// The receipt's notes and warnings.
+        /// The receipt's warnings, and then its notes.
         notes: Vec<Message>,
+        /// How many of those are warnings.
+        warnings: usize,
+        /// Why the result may not be what was wanted.
+        doubt: Option<Message>,
         /// The layers that it wrote.
         layers: Vec<Rc<Layer>>,
         files: Vec<OutputFile>,

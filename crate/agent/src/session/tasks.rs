@@ -213,19 +213,20 @@ impl Session {
             Some(_) => bail!("agent_only", "Only the agent has a use for {tool}.", tool = &call.tool),
         }
         if !edits.is_empty() {
-            let id = self.next_number();
-            self.history.commit(id, &edits, Actor::Person, call.summary.clone(), self.now)?;
+            let (id, summary) = (self.next_number(), report.summary.take().unwrap_or_else(|| call.summary.clone()));
+            self.history.commit(id, &edits, Actor::Person, summary.clone(), self.now)?;
             self.history.record_call(call.repeatable(id, &edits));
-            self.tell(call.summary.clone());
+            self.tell(summary);
         }
         self.move_view(report.view);
         let mut result = Value::from(report.to_json(true, usize::MAX));
         report.chart.into_iter().for_each(|chart| result["chart"] = chart);
         report.picture.into_iter().for_each(|picture| result["base64"] = picture.into());
+        let warnings = report.receipt.warnings.len();
         let notes = report.receipt.warnings.into_iter().chain(report.receipt.notes).collect();
         let written = edits.iter().filter(|edit| edit.data().is_some()).filter_map(Edit::layer);
         let layers = written.filter_map(|id| self.history.project().layer(id)).cloned().collect();
-        Ok(Answer::Called { result, notes, layers, files })
+        Ok(Answer::Called { result, notes, warnings, doubt: report.doubt, layers, files })
     }
 
     fn end_task(&mut self, answer: Result<Answer>) {

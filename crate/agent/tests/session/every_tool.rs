@@ -27,7 +27,7 @@ fn guesses(name: &str, schema: &Value) -> Vec<Value> {
         ("number", "distance_m" | "cell_m") => return vec![50_000.into()],
         ("number", "radius" | "largest" | "text_size") => return vec![12.into()],
         ("number" | "integer", _) => return vec![1.into(), 2.into()],
-        ("array", "at" | "from" | "to") => return vec![json!([11, 51])],
+        ("array", "at" | "from" | "to" | "centre") => return vec![json!([11, 51])],
         ("array", _) => return guesses(name, &schema["items"]).into_iter().map(|item| json!([item])).collect(),
         // Every type and format for every field would be thousands of calls.
         ("object", "fields") => return calls_for(schema).into_iter().step_by(3).collect(),
@@ -79,7 +79,7 @@ fn calls_for(schema: &Value) -> Vec<Value> {
 
 /// These tools need some features and something to do to them, which is two optional arguments.
 fn choose(tool: &str, call: &mut Value) {
-    let chooses = ["move_features", "reshape_features", "merge_features"].contains(&tool);
+    let chooses = ["move_features", "transform_features", "reshape_features", "merge_features"].contains(&tool);
     if chooses && ["where", "selected"].iter().all(|way| call[way].is_null()) {
         call["ids"] = json!([1, 2]);
     }

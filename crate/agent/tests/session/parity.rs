@@ -4,9 +4,6 @@ use alidade_tools::{Safety, all_tools, find_any, find_tool, skills};
 use std::fs;
 use std::path::Path;
 
-/// The writing tools whose interface is still to be built.
-const NO_INTERFACE_YET: &[&str] = &["run_script"];
-
 /// Tools whose work the person does by another call.
 const DONE_THROUGH: &[(&str, &str)] = &[("import_url", "download_file")];
 
@@ -36,9 +33,8 @@ fn the_person_can_make_every_edit_that_the_agent_can() {
     let is_called = |tool: &str| words.iter().any(|word| word == tool);
     let is_done = |tool: &str| DONE_THROUGH.iter().any(|&(done, through)| done == tool && is_called(through));
     let writing = all_tools().filter(|tool| tool.safety != Safety::Read).map(|tool| tool.name);
-    let mut lacking: Vec<&str> = writing.filter(|tool| !is_called(tool) && !is_done(tool)).collect();
-    lacking.sort_unstable();
-    assert_eq!(lacking, NO_INTERFACE_YET, "Give a new tool an interface, and take one that has it off the list");
+    let lacking: Vec<&str> = writing.filter(|tool| !is_called(tool) && !is_done(tool)).collect();
+    assert!(lacking.is_empty(), "These tools have no interface: {lacking:?}");
 }
 
 #[test]

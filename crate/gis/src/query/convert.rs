@@ -35,6 +35,24 @@ impl Conversion {
         Conversion { to: kind, format: None, null_if_unfit: false }
     }
 
+    /// The format in which the most of a column's texts fit the type. None if they need none, or if two do as well,
+    /// as for 1,234 and 01/02/2024.
+    pub fn likely_format(column: &Column, to: FieldType) -> Option<Format> {
+        let rivals = match to {
+            FieldType::Date | FieldType::Timestamp => [Format::DayFirst, Format::MonthFirst],
+            _ if to.is_numeric() => [Format::DecimalPoint, Format::DecimalComma],
+            _ => return None,
+        };
+        // As floats, so that the fractions of a column that is wanted as integers still tell its format.
+        let to = if to.is_numeric() { FieldType::Float } else { to };
+        let fitting = |format| {
+            let conversion = Conversion { format, ..Conversion::to(to) };
+            column.iter().filter(|&value| matches!(value, Value::Text(_)) && conversion.value(value).is_some()).count()
+        };
+        let [plain, first, second] = [None, Some(rivals[0]), Some(rivals[1])].map(fitting);
+        (first != second && first.max(second) > plain).then(|| rivals[usize::from(second > first)])
+    }
+
     /// `ids` are those of the column's rows. An error has the kind `unfit_values`.
     pub fn apply(&self, name: &str, column: &Column, ids: &[u32], receipt: &mut Receipt) -> Result<Column> {
         if column.kind() == self.to {

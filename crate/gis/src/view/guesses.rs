@@ -1,14 +1,17 @@
-//! Which two fields a join of two layers is likely to be on, judged by their values.
+//! What a form starts from, judged by a layer's values.
 
 use super::rows::{placed_pieces, try_all};
+use crate::query::Conversion;
 use alidade_message::{Result, require_engine};
-use alidade_project::{Chunks, FieldType, LayerData, StoredField, Value};
+use alidade_project::{Chunks, FieldType, LayerData, Select, StoredField, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::json;
 use std::hash::BuildHasher;
 
 /// It is only a suggestion, so it need not read all of a huge layer.
 const MOST_ROWS: usize = 50_000;
+/// More groups than this say little in a chart.
+const MOST_GROUPS: usize = 100;
 
 struct Candidate<'a> {
     name: &'a str,
@@ -17,8 +20,8 @@ struct Candidate<'a> {
     filled_rows: usize,
 }
 
-/// The pair with the most values in common, and of those one of the same name. Null if none is convincing.
-pub fn likely(layer: &LayerData, target: &LayerData, chunks: &mut Chunks) -> Result<serde_json::Value> {
+/// The fields to join on: the pair with the most values in common, and of those one of the same name. Null if none is convincing.
+pub fn keys(layer: &LayerData, target: &LayerData, chunks: &mut Chunks) -> Result<serde_json::Value> {
     require_engine!();
     let (ours, theirs) = (candidates(layer, chunks), candidates(target, chunks));
     let (ours, theirs) = (ours?, theirs?);
@@ -30,6 +33,23 @@ pub fn likely(layer: &LayerData, target: &LayerData, chunks: &mut Chunks) -> Res
     });
     let best = convincing.rev().max_by_key(|&(own, other, shared)| (shared, own.eq_ignore_ascii_case(other)));
     Ok(json!(best.map(|(own, other, _)| [own, other])))
+}
+
+/// Of the text fields whose values repeat, that with the most groups that a chart can show, or else the fewest.
+pub fn grouping(data: &LayerData, chunks: &mut Chunks) -> Result<serde_json::Value> {
+    require_engine!();
+    let texts = data.fields.iter().filter(|field| field.kind == FieldType::Text);
+    let mut groupings = try_all(texts.map(|field| candidate(data, field, chunks)))?;
+    groupings.retain(|field| field.keys.len() > 1 && field.keys.len() < field.filled_rows);
+    let merit = |groups: usize| if groups <= MOST_GROUPS { groups as isize } else { -(groups as isize) };
+    Ok(json!(groupings.iter().max_by_key(|field| merit(field.keys.len())).map(|field| field.name)))
+}
+
+pub fn format(data: &LayerData, field: &String, to: FieldType, chunks: &mut Chunks) -> Result<serde_json::Value> {
+    require_engine!();
+    let rows: Vec<usize> = (0..data.rows.min(MOST_ROWS)).collect();
+    let table = chunks.load_rows(data, &rows, Select { geometry: false, fields: Some(std::slice::from_ref(field)) })?;
+    Ok(json!(table.fields.first().and_then(|field| Conversion::likely_format(&field.column, to))))
 }
 
 fn candidates<'a>(data: &'a LayerData, chunks: &mut Chunks) -> Result<Vec<Candidate<'a>>> {

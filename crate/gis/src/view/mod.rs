@@ -6,7 +6,7 @@ mod anchors;
 mod cache;
 mod clip;
 mod difference;
-mod keys;
+mod guesses;
 mod labels;
 mod mvt;
 mod outline;
@@ -27,7 +27,7 @@ pub use symbols::heat_peaks;
 use crate::classify::{QUALITATIVE, Ramp};
 use alidade_message::{Result, bail};
 use alidade_project::style::{Coloring, Sizing};
-use alidade_project::{Chunks, LayerData};
+use alidade_project::{Chunks, FieldType, LayerData};
 use cache::Cache;
 use difference::{CHANGED, UNMATCHED};
 use serde::Deserialize;
@@ -63,6 +63,10 @@ pub enum ViewRequest {
     Difference { before: Box<LayerData>, after: Box<LayerData> },
     /// Answers JSON: the field of each that a join is likely to be on, or null.
     Keys { layer: Box<LayerData>, target: Box<LayerData> },
+    /// Answers JSON: the text field that a chart is likely to group by, or null.
+    Grouping(Box<LayerData>),
+    /// Answers JSON: the format in which a text field's values seem to give the type, or null.
+    Format { data: Box<LayerData>, field: String, to: FieldType },
     /// Asks about the rows that an attribute table shows.
     Table { rows: Box<TableRows>, question: TableQuestion },
 }
@@ -127,7 +131,11 @@ impl View {
             }
             ViewRequest::Pointing(request) => Ok(pointing::answer(request, cache, chunks)?.to_string().into()),
             ViewRequest::Values { data, id } => Ok(rows::values(data, *id, cache, chunks)?.to_string().into()),
-            ViewRequest::Keys { layer, target } => Ok(keys::likely(layer, target, chunks)?.to_string().into()),
+            ViewRequest::Keys { layer, target } => Ok(guesses::keys(layer, target, chunks)?.to_string().into()),
+            ViewRequest::Grouping(data) => Ok(guesses::grouping(data, chunks)?.to_string().into()),
+            ViewRequest::Format { data, field, to } => {
+                Ok(guesses::format(data, field, *to, chunks)?.to_string().into())
+            }
             ViewRequest::Table { rows, question } => {
                 Ok(table::answer(rows, question, cache, chunks)?.to_string().into())
             }

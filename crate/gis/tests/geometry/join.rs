@@ -24,6 +24,8 @@ fn every_kind_of_join_accounts_for_both_sides() {
     ] {
         assert_says(&left, words);
     }
+    assert_eq!(left.receipt.unmatched, ["layer", "target"]);
+    assert_eq!(joined(&towns().take(&[0]), &states, json!({ "on": ["state"] })).receipt.unmatched, ["target"]);
     let ids = |keep| joined(&towns(), &states, json!({ "on": ["state"], "keep": keep })).table.ids;
     assert_eq!(["matched", "unmatched", "unmatched_target"].map(ids), [vec![1, 3, 4, 7], vec![2, 5, 6], vec![2, 3]]);
 

@@ -42,3 +42,31 @@ fn nothing_is_suggested_for_a_few_chance_matches_or_for_values_that_identify_no_
     assert_eq!(likely(&layer, &target[..1]), json!(null));
     assert_eq!(likely(&layer, &target), json!(null));
 }
+
+#[test]
+fn a_chart_groups_by_a_field_whose_values_repeat() {
+    let grouping = |fields: &[(&str, [&str; 4])]| {
+        let mut bench = Bench::default();
+        let data = bench.add(&table(fields));
+        bench.json(&ViewRequest::Grouping(data))
+    };
+    let fields = [("town", ["A", "B", "B", "C"]), ("country", ["UK"; 4]), ("postcode", ["A1", "B2", "B3", "C4"])];
+    assert_eq!([grouping(&fields), grouping(&fields[1..])], [json!("town"), json!(null)]);
+}
+
+#[test]
+fn a_format_is_suggested_only_where_the_values_tell_it() {
+    for (texts, to, expected) in [
+        (["1,5", "1.234,25", "7", "n/a"], FieldType::Float, json!("decimal_comma")),
+        (["1,234.5", "2.5", "7", ""], FieldType::Int32, json!("decimal_point")),
+        (["1,234", "5,678", "7", ""], FieldType::Float, json!(null)),
+        (["1.5", "2.25", "7", ""], FieldType::Float, json!(null)),
+        (["31/01/2024", "01/02/2024", "", ""], FieldType::Date, json!("day_first")),
+        (["01/31/2024 9:30 PM", "01/02/2024", "", ""], FieldType::Timestamp, json!("month_first")),
+        (["03/01/2024", "01/02/2024", "", ""], FieldType::Date, json!(null)),
+    ] {
+        let mut bench = Bench::default();
+        let data = bench.add(&table(&[("given", texts)]));
+        assert_eq!(bench.json(&ViewRequest::Format { data, field: "given".into(), to }), expected, "{texts:?}");
+    }
+}

@@ -1,5 +1,5 @@
 mod decode;
-mod keys;
+mod guesses;
 mod rows;
 mod symbols;
 mod table;

@@ -15,6 +15,7 @@ mod reshape_features;
 mod select_features;
 mod set_values;
 mod split_features;
+mod transform_features;
 mod update_values;
 mod written;
 
@@ -30,6 +31,7 @@ pub const TOOLS: &[Definition] = &[
     Definition::of::<create_layer::CreateLayer>(),
     Definition::of::<add_features::AddFeatures>(),
     Definition::of::<move_features::MoveFeatures>(),
+    Definition::of::<transform_features::TransformFeatures>(),
     Definition::of::<reshape_features::ReshapeFeatures>(),
     Definition::of::<split_features::SplitFeatures>(),
     Definition::of::<merge_features::MergeFeatures>(),

@@ -79,7 +79,9 @@ impl Tool for ReshapeFeatures {
         };
         job.patch(&layer, Patch { replace: Some(&table), ..Patch::default() })?;
         written::warn_of_flaws(&table, &mut receipt);
-        written::report(receipt, &[&table])
+        let features = count(table.len(), "feature", "features");
+        let summary = msg!("Reshape {features} in \"{layer}\"", features = features, layer = &layer.name);
+        Ok(Report { summary: Some(summary), ..written::report(receipt, &[&table])? })
     }
 
     fn delivered(args: &Args, outcome: &Outcome, project: &Project) -> bool {

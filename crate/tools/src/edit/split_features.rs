@@ -95,7 +95,9 @@ impl Tool for SplitFeatures {
             let features = count(repaired, "invalid feature", "invalid features");
             receipt.warnings.push(msg!("Repaired {features} before cutting.", features = features));
         }
-        written::report(receipt, &[&kept, &added])
+        let features = count(kept.len(), "feature", "features");
+        let summary = msg!("Split {features} in \"{layer}\"", features = features, layer = &layer.name);
+        Ok(Report { summary: Some(summary), ..written::report(receipt, &[&kept, &added])? })
     }
 
     fn delivered(args: &Args, outcome: &Outcome, project: &Project) -> bool {

@@ -72,7 +72,8 @@ fn check(args: &mut Args, scope: &mut Scope) -> Result<Message> {
         let first =
             algorithm.inputs.first().and_then(|input| Definition::names_in(&mut args.params, input.param).next());
         let first = first.map_or("", |name| scope.project.find(name).map_or(name, |layer| &layer.name));
-        if replace { first.to_owned() } else { scope.project.free_name(format!("{first} {}", algorithm.name).trim()) }
+        let usual = format!("{first} {}", algorithm.name.replace('_', " "));
+        if replace { first.to_owned() } else { scope.project.free_name(usual.trim()) }
     });
     scope.output(output, replace)?;
     let (_, action) = algorithm.prepare(&mut args.params, &mut |name| scope.layer(name))?;

@@ -7,6 +7,7 @@ mod heat_map;
 mod label_layer;
 mod render_map;
 mod restyling;
+mod set_legend;
 mod size_by_field;
 mod style_layer;
 
@@ -17,5 +18,6 @@ pub const TOOLS: &[Definition] = &[
     Definition::of::<size_by_field::SizeByField>(),
     Definition::of::<heat_map::HeatMap>(),
     Definition::of::<label_layer::LabelLayer>(),
+    Definition::of::<set_legend::SetLegend>(),
     Definition::of::<render_map::RenderMap>(),
 ];

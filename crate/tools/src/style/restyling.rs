@@ -55,7 +55,10 @@ pub fn name_of(option: impl Serialize) -> Option<String> {
     serde_json::to_value(option).ok()?.as_str().map(String::from)
 }
 
-pub fn finish(job: &mut Job, layer: &Layer, style: Style, mut report: Report) -> Result<Report> {
+pub fn finish(job: &mut Job, layer: &Layer, mut style: Style, mut report: Report) -> Result<Report> {
+    if style.legend_field() != layer.style.legend_field() {
+        style.legend = Default::default();
+    }
     job.edit(Edit::SetStyle(layer.id.clone(), Box::new(style)))?;
     let unseen = unseen(&*job.layer(&layer.name)?, &job.project);
     report.receipt.warnings.extend(unseen.and_then(|why| report.doubt.replace(why)));

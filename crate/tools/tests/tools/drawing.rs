@@ -241,6 +241,53 @@ fn features_move_by_metres_or_from_place_to_place() {
 }
 
 #[test]
+fn features_are_rotated_and_scaled_on_the_ground() {
+    let lines = ["LINESTRING Z(10 60 1, 10 60.1 2)", "LINESTRING(10 60, 10.2 60)", "LINESTRING(179 1, -179 -1)"];
+    let mut bench = plots(&lines);
+    for (row, args, vertex, expected) in [
+        (0, json!({ "ids": [1], "degrees": 90, "centre": [10, 60] }), 1, (10.199_664_507_656, 59.999_849_102_373)),
+        (1, json!({ "ids": [2], "scale": 2, "centre": [10, 60] }), 1, (10.399_998_172_318, 59.999_697_192_453)),
+        // About the middle of its box, which is on the antimeridian.
+        (2, json!({ "ids": [3], "degrees": 90 }), 0, (-179.006_541_069_729, 1.006_586_136_228)),
+    ] {
+        edit(&mut bench, "transform_features", args);
+        let miss = vertices(&mut bench, row)[vertex] - expected.into();
+        assert!(miss.x.hypot(miss.y) < 1e-9, "{row}: {miss:?}");
+    }
+    assert_eq!(vertices(&mut bench, 0)[0], (10.0, 60.0).into());
+    assert_eq!(table(&mut bench).shapes().unwrap().get(0).unwrap().measures(1).z, 2.0);
+    for (args, kind) in [
+        (json!({ "ids": [1], "scale": 1e4 }), "outside_crs"),
+        (json!({ "ids": [1], "scale": -1 }), "invalid_arguments"),
+        (json!({ "ids": [1], "degrees": 360, "scale": 1 }), "invalid_arguments"),
+        (json!({ "ids": [1], "degrees": 5, "centre": [530_000, 180_000] }), "invalid_arguments"),
+    ] {
+        assert_eq!(refusal(&mut bench, "transform_features", args), kind);
+    }
+}
+
+#[test]
+fn a_quarter_turn_in_a_grid_keeps_a_plots_sides() {
+    let mut bench = plots_in(&["LINESTRING(530000 180000, 530100 180000)"], british_grid());
+    edit(&mut bench, "transform_features", json!({ "ids": [1], "degrees": 90 }));
+    for (at, expected) in vertices(&mut bench, 0).into_iter().zip([(530_050.0, 180_050.0), (530_050.0, 179_950.0)]) {
+        assert!((at.x - expected.0).hypot(at.y - expected.1) < 0.005, "{at:?}");
+    }
+}
+
+#[test]
+fn the_history_counts_the_features_that_were_cut_and_not_those_that_were_offered() {
+    let mut bench = plots(&[WEST, EAST]);
+    let mut summary = |tool, how: &str, wkt: &str| {
+        let (outcome, _) = write(&mut bench, tool, json!({ "layer": "plots", "ids": [1, 2], how: wkt }));
+        outcome.report.summary.unwrap().to_string()
+    };
+    let hole = "POLYGON((1.2 0.2, 1.4 0.2, 1.4 0.4, 1.2 0.2))";
+    assert_eq!(summary("reshape_features", "cut_out", hole), "Reshape 1 feature in \"plots\"");
+    assert_eq!(summary("split_features", "wkt", "LINESTRING(0.5 -1, 0.5 2)"), "Split 1 feature in \"plots\"");
+}
+
+#[test]
 fn the_largest_piece_keeps_the_id_and_merging_gives_the_whole_again() {
     let mut bench = plots(&["POLYGON Z((0 0 0, 4 0 8, 4 1 8, 0 1 0, 0 0 0))", "POLYGON((4 0, 5 0, 5 1, 4 0))"]);
     assert_eq!(refusal(&mut bench, "split_features", json!({ "wkt": "LINESTRING(1 -1, 1 0.5)" })), "nothing_cut");

@@ -41,11 +41,11 @@ fn a_result_is_named_credited_and_verified() {
     let params = json!({ "layer": "id-districts", "points": "WELLS", "field": "wells" });
     let prepared = prepare(&bench, json!({ "algorithm": "count_points", "params": params })).unwrap();
     assert_eq!(prepared.args["params"], json!({ "layer": "districts", "points": "wells", "field": "wells" }));
-    assert_eq!(prepared.promises, ["districts count_points"]);
+    assert_eq!(prepared.promises, ["districts count points"]);
     let outcome = bench.call("run_algorithm", prepared.args.clone()).unwrap();
     let told = outcome.report.to_json(false, 0);
-    assert_eq!((&told["layer"], &told["new_fields"]), (&json!("districts count_points"), &json!(["wells"])));
-    assert_eq!(load(&mut bench, "districts count_points").column("wells").unwrap().get(0), Value::Int(2));
+    assert_eq!((&told["layer"], &told["new_fields"]), (&json!("districts count points"), &json!(["wells"])));
+    assert_eq!(load(&mut bench, "districts count points").column("wells").unwrap().get(0), Value::Int(2));
     assert_eq!(bench.project.layers[2].credits, ["Survey of districts", "Open data", "Survey of wells"]);
     assert_eq!(find_tool("run_algorithm").unwrap().confirm(&prepared.args, &outcome, &bench.project), Verdict::Done);
 }

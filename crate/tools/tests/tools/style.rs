@@ -216,3 +216,30 @@ fn size_heat_and_labels_say_what_is_wrong() {
         assert!(matches!(verdict, Verdict::Unsure(_)), "{tool}");
     }
 }
+
+#[test]
+fn a_legends_wording_lasts_as_long_as_it_is_of_the_same_field() {
+    let mut bench = project();
+    let wording = |bench: &Bench| json!(bench.project.layers[0].style.legend);
+    let (own, usual) = (json!({ "title": "Airports each", "percent": true }), json!({ "title": "", "percent": false }));
+    let word = |bench: &mut Bench| {
+        style(bench, json!({ "field": "airports" }));
+        for args in [json!({ "title": " Airports\n each" }), json!({ "percent": true })] {
+            assert_eq!(write(bench, "set_legend", on_counties(args)).1, Verdict::Done);
+        }
+    };
+    assert_eq!(
+        bench.call("set_legend", on_counties(json!({ "percent": true }))).unwrap_err().kind,
+        "invalid_arguments"
+    );
+    word(&mut bench);
+    style(&mut bench, json!({ "classes": 3, "ramp": "viridis" }));
+    write(&mut bench, "rename_field", on_counties(json!({ "field": "airports", "name": "n" })));
+    write(&mut bench, "rename_field", on_counties(json!({ "field": "n", "name": "airports" })));
+    assert_eq!(wording(&bench), own);
+    style(&mut bench, json!({ "color": "red" }));
+    assert_eq!(wording(&bench), usual);
+    word(&mut bench);
+    write(&mut bench, "delete_fields", on_counties(json!({ "fields": ["airports"] })));
+    assert_eq!(wording(&bench), usual);
+}

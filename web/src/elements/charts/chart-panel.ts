@@ -8,18 +8,23 @@ import { conversationStyles } from "../chat/styles/conversation.ts";
 import { define } from "../define.ts";
 import { DeskElement } from "../desk/desk-element.ts";
 import { vacancy } from "../desk/vacancy.ts";
+import { askView } from "../editor/ask-view.ts";
 import { kindOf } from "../editor/notices.ts";
 import { type Choice, number, select, text } from "../form/controls.ts";
 import { controlStyles } from "../form/form.styles.ts";
 import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
+import { bare } from "../map/scene.ts";
 import { theme } from "../theme.ts";
 import "./chart-view.ts";
-import { type Choices, fieldsFor, fitted, type Term } from "./choices.ts";
+import { type Choices, fieldsFor, fitted, type Term, usualAggregate } from "./choices.ts";
 
 /** A choice that no field can be called. */
 const EXPRESSION = "\0";
 const TYPING_PAUSE_MS = 350;
+
+/** By session, the form as it was when the panel was closed. */
+const left = new WeakMap<object, { layerId?: string; choices?: Choices; written: Term[] }>();
 
 /** A form for `make_chart`, whose chart follows it and the layer. */
 export class ChartPanel extends DeskElement {
@@ -108,6 +113,8 @@ export class ChartPanel extends DeskElement {
 
   #layerId?: string;
   #choices?: Choices;
+  /** Choices that wait for a better first field. */
+  #guessed?: Choices;
   /** The terms that are being written as expressions. */
   readonly #written = new Set<Term>();
   /** The call and the data that the answer is, or will be, of. */
@@ -118,10 +125,32 @@ export class ChartPanel extends DeskElement {
   #pause?: ReturnType<typeof setTimeout>;
 
   choose(layer: Layer, kind = this.#choices?.kind ?? "bar"): void {
-    this.#choices = fitted(layer, kind, layer.id === this.#layerId ? this.#choices : undefined);
+    const old = layer.id === this.#layerId ? this.#choices : undefined;
+    const choices = (this.#choices = fitted(layer, kind, old));
     this.#layerId = layer.id;
     this.#written.clear();
+    if ((kind === "bar" || kind === "table") && choices.x !== old?.x) void this.#suggestGrouping(layer, choices);
     this.requestUpdate();
+  }
+
+  async #suggestGrouping({ data }: Layer, choices: Choices): Promise<void> {
+    this.#guessed = choices;
+    // It is only a suggestion. The chart says so if the layer cannot be read.
+    const x = await askView<string | null>(this.session!, { grouping: bare(data) }).catch(() => null);
+    if (this.#choices === choices) this.#set(x ? { x } : {});
+  }
+
+  override disconnectedCallback(): void {
+    const form = { layerId: this.#layerId, choices: this.#choices, written: [...this.#written] };
+    if (this.session) left.set(this.session, form);
+    super.disconnectedCallback();
+  }
+
+  #resume(): void {
+    const form = !this.#choices && this.session && left.get(this.session);
+    if (!form) return;
+    [this.#layerId, this.#choices] = [form.layerId, form.choices];
+    form.written.forEach((term) => this.#written.add(term));
   }
 
   override focus(): void {
@@ -138,6 +167,7 @@ export class ChartPanel extends DeskElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
+    this.#resume();
     const first = this.#layers.find(({ id }) => id === this.desk?.activeLayer) ?? this.#layers[0];
     if (!this.#layer && first) this.choose(first);
     // One call at a time: ending one would end its worker, which takes longer to start again than most charts take.
@@ -257,7 +287,8 @@ export class ChartPanel extends DeskElement {
     const change = (choice: string) => {
       if (choice === EXPRESSION) this.#written.add(term);
       else this.#written.delete(term);
-      this.#set({ [term]: choice === EXPRESSION ? "" : choice });
+      const aggregate = term === "y" && { aggregate: usualAggregate(layer, kind, choice) };
+      this.#set({ [term]: choice === EXPRESSION ? "" : choice, ...aggregate });
     };
     const expression = { id: `${term}-expression`, label: t("{name}, as an expression", { name: label }) };
     return field(
@@ -276,7 +307,7 @@ export class ChartPanel extends DeskElement {
         answer,
         html`<alidade-chat-table .table=${answer} .label=${t("Summary table")} .project=${this.project}></alidade-chat-table>`,
       );
-    if (this.#error || this.#working) return nothing;
+    if (this.#error || this.#working || this.#choices === this.#guessed) return nothing;
     return html`<p class="advice small muted">${t("Choose what to chart. Where no field fits, write an expression.")}</p>`;
   }
 
@@ -296,7 +327,7 @@ export class ChartPanel extends DeskElement {
 
   async #compute(): Promise<void> {
     const [layer, choices] = [this.#layer, this.#choices];
-    if (!layer || !choices) return;
+    if (!layer || !choices || choices === this.#guessed) return;
     const args = { ...choices, layer: layer.id, aggregate: choices.y ? choices.aggregate : "count" };
     const asked = JSON.stringify([args, layer.data]);
     if (asked === this.#asked) return;

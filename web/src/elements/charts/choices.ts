@@ -43,7 +43,7 @@ export function fitted(layer: Layer, kind: ChartKind, old?: Choices): Choices {
       ? ""
       : kept("y") || (kind === "scatter" ? (numbers.find((name) => name !== x) ?? numbers[0] ?? "") : "");
   return {
-    aggregate: kind === "line" ? "mean" : "sum",
+    aggregate: usualAggregate(layer, kind, y),
     where: old?.where ?? "",
     title: "",
     kind,
@@ -51,6 +51,11 @@ export function fitted(layer: Layer, kind: ChartKind, old?: Choices): Choices {
     y,
     series: kept("series"),
   };
+}
+
+/** Whole numbers tend to be counts, which add up, and the rest rates and measurements, which do not. */
+export function usualAggregate(layer: Layer, kind: ChartKind, y: string): string {
+  return kind === "line" || fieldsOf(layer, ["float"]).includes(y) ? "mean" : "sum";
 }
 
 function fieldsOf({ data }: Layer, types?: string[]): string[] {

@@ -5,7 +5,7 @@ import { until } from "lit/directives/until.js";
 import { Check, CircleSlash, CircleX, PencilLine, TriangleAlert } from "lucide";
 import type { Chart, Image, Item, Receipt } from "../../../generated/protocol.ts";
 import type { AlidadeError, Project } from "../../api.ts";
-import { plural, say, t } from "../i18n.ts";
+import { type Labels, plural, say, sayWith, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { fold, problem, verbatim, warning } from "./parts.ts";
 import "./table.ts";
@@ -40,7 +40,7 @@ function drawnChart(chart: Chart, project: Project) {
   );
 }
 
-export function receipt({ rows_in: before, rows_out: after, notes, warnings }: Receipt) {
+export function receipt({ rows_in: before, rows_out: after, notes, warnings }: Receipt, labels?: Labels) {
   const rows = (count: number) => plural(count, "{count} row", "{count} rows");
   const counts =
     before !== null && after !== null
@@ -49,7 +49,11 @@ export function receipt({ rows_in: before, rows_out: after, notes, warnings }: R
         ? t("{rows} read", { rows: rows(before) })
         : after !== null && rows(after);
   const line = (text: string) => html`<p>${text}</p>`;
-  const lines = [...(counts ? [line(counts)] : []), ...warnings.map(warning), ...notes.map(say).map(line)];
+  const lines = [
+    ...(counts ? [line(counts)] : []),
+    ...warnings.map((message) => warning(message, labels)),
+    ...notes.map((note) => line(sayWith(note, labels))),
+  ];
   return lines.length > 0 ? html`<div class="receipt">${lines}</div>` : nothing;
 }
 

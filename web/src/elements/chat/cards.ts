@@ -156,7 +156,7 @@ function settledStep(step: StepView, number: number, isApplied: boolean) {
     <div class="step">
       ${fold(html`<span class="label">${say(step.summary)}</span>`, body)}
       ${verdict?.reason ? html`<p class="mark"><span class="badge ${verdict.tone}">${verdict.name}</span> ${verdict.reason}</p>` : nothing}
-      ${isApplied ? step.receipt.warnings.map(warning) : nothing} ${step.error ? problem(step.error) : nothing}
+      ${isApplied ? step.receipt.warnings.map((message) => warning(message)) : nothing} ${step.error ? problem(step.error) : nothing}
     </div>
   </li>`;
 }

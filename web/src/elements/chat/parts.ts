@@ -5,7 +5,7 @@ import { ref } from "lit/directives/ref.js";
 import { ChevronRight, CircleAlert, type IconNode, TriangleAlert } from "lucide";
 import type { Failure, Message } from "../../../generated/protocol.ts";
 import type { AlidadeError } from "../../api.ts";
-import { causeOf, say, t } from "../i18n.ts";
+import { causeOf, type Labels, sayWith, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 
 /** An element inside the chat. It has no shadow root, so it shares the chat's styles and ids. */
@@ -68,8 +68,8 @@ export function serverWords(words?: string | null) {
 }
 
 /** A failure in the state, or the error of a refused call. */
-export function problem(error: Failure | AlidadeError, className = "") {
-  const sentence = typeof error.message === "string" ? causeOf(error) : say(error.message);
+export function problem(error: Failure | AlidadeError, className = "", labels?: Labels) {
+  const sentence = typeof error.message === "string" ? causeOf(error, labels) : sayWith(error.message, labels);
   return html`<div class="remark danger ${className}">
     ${icon(CircleAlert)}
     <div>
@@ -79,9 +79,9 @@ export function problem(error: Failure | AlidadeError, className = "") {
   </div>`;
 }
 
-export function warning(message: Message) {
+export function warning(message: Message, labels?: Labels) {
   return html`<div class="remark warning">
     ${icon(TriangleAlert)}
-    <p><span class="visually-hidden">${t("Warning:")} </span>${say(message)}</p>
+    <p><span class="visually-hidden">${t("Warning:")} </span>${sayWith(message, labels)}</p>
   </div>`;
 }

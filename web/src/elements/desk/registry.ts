@@ -8,6 +8,7 @@ import type { Entry } from "../map/draft.ts";
 import { marks } from "../marks/commands.ts";
 import { palette } from "../palette/commands.ts";
 import { print } from "../print/commands.ts";
+import { script } from "../script/commands.ts";
 import { sql } from "../sql/commands.ts";
 import { table } from "../table/commands.ts";
 import { style } from "../style/commands.ts";
@@ -25,6 +26,7 @@ const features: Feature[] = [
   marks,
   table,
   sql,
+  script,
   charts,
   print,
   data,

@@ -2,7 +2,7 @@
 import type { Answer, Layer } from "../../../generated/protocol.ts";
 import type { Selection } from "../../contract.ts";
 import type { Desk } from "../desk/desk.ts";
-import { plural, t } from "../i18n.ts";
+import { plural, say, t } from "../i18n.ts";
 import type { Spot } from "./tool.ts";
 
 export interface Features {
@@ -15,16 +15,17 @@ interface Edited {
   layer: Layer;
   /** Of the first features that were made or changed. */
   ids: number[];
-  notes: string[];
 }
 
 /** Tells the person of the receipt's warnings, and says `done` if there is something to say. */
 export async function edit(desk: Desk, tool: string, args: object, done?: string): Promise<Edited> {
   const answer = (await desk.session.request({ call: { tool, args } })) as Extract<Answer, { type: "called" }>;
-  const { ids = [], notes = [], warnings = [] } = answer.result as Partial<Edited & { warnings: string[] }>;
+  const { ids = [] } = answer.result as Partial<Edited>;
+  const notes = answer.notes.map(say);
+  const warnings = notes.splice(0, answer.warnings);
   if (warnings.length > 0) desk.notify({ tone: "note", title: done ?? t("Check the result"), details: warnings });
   else if (done) desk.notify({ tone: "done", title: done, details: tool === "delete_features" ? [] : notes });
-  return { layer: answer.layers[0], ids, notes };
+  return { layer: answer.layers[0], ids };
 }
 
 /** What was snapped to, so that a tool takes its exact coordinates and need not search the layer. */

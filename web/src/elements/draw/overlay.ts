@@ -5,7 +5,7 @@ import { type Board, type Marks, pixelOf, type Spot } from "./tool.ts";
 
 export function renderMarks(
   board: Board,
-  { shapes = [], isDashed, vertices = [], middles = [], active, label }: Marks,
+  { shapes = [], isDashed, guides = [], vertices = [], middles = [], active, label }: Marks,
 ) {
   const xy = (at: Position) => {
     const { x, y } = pixelOf(board, at);
@@ -16,16 +16,19 @@ export function renderMarks(
     const path = places.map((at) => `M${xy(at)}h0`).join("");
     return path ? svg`<path class="${kind} rim" d=${path} /><path class="${kind} core" d=${path} />` : nothing;
   };
-  const outline = (shape: Shape) => {
-    const path = pathsOf(shape)
+  const trace = (shape: Shape) =>
+    pathsOf(shape)
       .map((path) => `M${bent(path).map(xy).join("L")}`)
       .join("");
+  const outline = (shape: Shape) => {
+    const path = trace(shape);
     const classes = `outline ${shape.type === "Polygon" ? "filled" : ""} ${isDashed ? "dashed" : ""}`;
     return svg`<path class="casing" d=${path} /><path class=${classes} d=${path} />`;
   };
   const points = shapes.flatMap((shape) => (shape.type === "MultiPoint" ? shape.coordinates : []));
   const text = label && pixelOf(board, label.at);
   return svg`
+    ${guides.map((guide) => svg`<path class="guide" d=${trace(guide)} />`)}
     ${shapes.filter(({ type }) => type !== "MultiPoint").map(outline)}
     ${dots(points, "active")} ${dots(middles, "middle")} ${dots(vertices, "vertex")} ${dots(active ? [active] : [], "active")}
     ${text ? svg`<text x=${text.x + 14} y=${text.y - 12}>${label.text}</text>` : nothing}

@@ -31,13 +31,21 @@ function commandButton({ label, icon: face, shortcuts = [], disabled, run }: Com
 export function renderSelection(desk: Desk, clear: () => void) {
   const count = desk.session.selection.reduce((sum, [, ids]) => sum + ids.length, 0);
   if (count === 0) return nothing;
-  const canEdit = desk.tool !== "edit" && selectedIn(desk).some(({ layer }) => layer.data.geometry);
-  const edit = { ...toolCommand(desk, "edit"), label: t("Reshape the selected features"), disabled: !canEdit };
+  const hasShapes = selectedIn(desk).some(({ layer }) => layer.data.geometry);
+  const take = (tool: ToolName, label: string) => ({
+    ...toolCommand(desk, tool),
+    label,
+    disabled: desk.tool === tool || !hasShapes,
+  });
+  const tools = [
+    take("edit", t("Reshape the selected features")),
+    take("turn", t("Rotate or scale the selected features")),
+  ];
   return html`<div class="chip selection" role="group" aria-label=${t("Selection")}>
     ${icon(SquareDashed, "wide-only")}
     <span role="status">${plural(count, "{count} feature selected", "{count} features selected")}</span>
     <div class="actions">
-      ${[edit, ...selectionCommands(desk)].filter(({ disabled }) => !disabled).map((command) => commandButton(command))}
+      ${[...tools, ...selectionCommands(desk)].filter(({ disabled }) => !disabled).map((command) => commandButton(command))}
       ${commandButton({ id: "clear", label: t("Clear the selection"), icon: X, shortcuts: ["Esc"], run: clear })}
     </div>
   </div>`;
@@ -131,7 +139,7 @@ export class ToolStrip extends DeskElement {
       <div class="wide">${(["point", "line", "polygon", "rectangle", "circle"] as const).map((tool) => button(tool))}</div>
       ${menu(t("Draw"), [...SHAPES, "hole"], [], "narrow")}
       <div class="wide"><hr aria-hidden="true" /></div>
-      ${button("edit")} ${button("split")}
+      ${button("edit", "turn")} ${button("split")}
       <div class="wide">${button("hole")}</div>
       <hr aria-hidden="true" />
       ${button("length", "area")} ${button("pickPoint", "pickArea")}

@@ -56,6 +56,9 @@ export const surfaceStyles = css`
     color: var(--muted);
     pointer-events: none;
   }
+  .controls input {
+    width: 104px;
+  }
   output {
     margin-right: 4px;
     font-weight: 600;
@@ -98,6 +101,10 @@ export const surfaceStyles = css`
   .outline {
     stroke: var(--mark);
     stroke-width: 2;
+  }
+  .guide {
+    stroke: var(--mark);
+    stroke-dasharray: 3 4;
   }
   .filled {
     fill: var(--mark);

@@ -34,6 +34,8 @@ export interface Drag {
 export interface Marks {
   shapes?: Shape[];
   isDashed?: boolean;
+  /** Thin lines that are no part of a feature. */
+  guides?: Shape[];
   vertices?: Position[];
   /** Where a vertex can be added. */
   middles?: Position[];

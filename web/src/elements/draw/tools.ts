@@ -15,6 +15,7 @@ import { Reshape } from "./reshape.ts";
 import { type Form, measure, Sketch } from "./sketch.ts";
 import { Sweep } from "./sweep.ts";
 import { type Board, isTouch, placesOf, type Spot, type Tool } from "./tool.ts";
+import { Turn } from "./turn.ts";
 
 export function makeTool(name: ToolName, board: Board): Tool | undefined {
   switch (name) {
@@ -25,6 +26,8 @@ export function makeTool(name: ToolName, board: Board): Tool | undefined {
       return new Sweep(board, name === "box");
     case "edit":
       return new Reshape(board);
+    case "turn":
+      return new Turn(board);
     case "split":
       return splitting(board);
     case "hole":

@@ -9,6 +9,7 @@ import { bare, type Picked } from "../map/scene.ts";
 import "../table/cell-editor.ts";
 import type { Entry, Finish } from "../table/cell-editor.ts";
 import { showTable } from "../table/commands.ts";
+import { shortFloat } from "../table/figures.ts";
 import { theme } from "../theme.ts";
 import { askView } from "./ask-view.ts";
 import { legendStyles, renderSwatch } from "../layers/legend.ts";
@@ -176,7 +177,7 @@ export class FeatureCard extends LitElement {
           ${
             editing?.field.name === field.name
               ? html`<alidade-cell-editor .entry=${editing} @finish=${finish}></alidade-cell-editor>`
-              : html`<span class="value" @dblclick=${edit}>${text(value)}</span>
+              : html`<span class="value" @dblclick=${edit}>${text(value && field.type === "float" ? shortFloat(value) : value)}</span>
                   ${mayEdit ? iconButton(Pencil, t("Edit {field}", { field: field.name }), edit) : nothing}`
           }
         </dd>`;

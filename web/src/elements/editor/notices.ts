@@ -2,7 +2,7 @@
 import { css, html, nothing } from "lit";
 import { CircleAlert, CircleCheck, Info, X } from "lucide";
 import type { Task } from "../../../generated/protocol.ts";
-import { causeOf, say, t } from "../i18n.ts";
+import { causeOf, plural, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 
 export interface Notice {
@@ -12,6 +12,9 @@ export interface Notice {
   details?: string[];
   action?: { label: string; run: () => void };
 }
+
+/** More would cover the map, so they are folded. Warnings come first. */
+const MOST_DETAILS = 3;
 
 export function kindOf(error: unknown): string | undefined {
   return (error as { kind?: string } | undefined)?.kind;
@@ -39,11 +42,19 @@ export function renderNotice({ tone, title, details = [], action }: Notice, dism
     dismiss();
     action?.run();
   };
+  const line = (detail: string) => html`<p class="muted">${detail}</p>`;
+  const shown = details.length > MOST_DETAILS ? MOST_DETAILS - 1 : MOST_DETAILS;
+  const rest = details.slice(shown);
   return html`<div class="notice ${tone} ${details.length === 0 ? "brief" : ""}" role=${tone === "failure" ? "alert" : nothing}>
     ${icon({ done: CircleCheck, note: Info, failure: CircleAlert }[tone])}
     <div class="words" tabindex=${details.length > 0 ? 0 : nothing}>
       <h3>${title}</h3>
-      ${details.map((detail) => html`<p class="muted">${detail}</p>`)}
+      ${details.slice(0, shown).map(line)}
+      ${
+        rest.length > 0
+          ? html`<details><summary>${plural(rest.length, "{count} more note", "{count} more notes")}</summary>${rest.map(line)}</details>`
+          : nothing
+      }
       ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
     </div>
     <button class="quiet square" aria-label=${t("Dismiss")} @click=${dismiss}>${icon(X)}</button>
@@ -81,6 +92,14 @@ export const noticeStyles = css`
     overflow-wrap: anywhere;
     font-size: 13px;
     line-height: 20px;
+  }
+  .notice summary {
+    width: fit-content;
+    color: var(--accent);
+    cursor: pointer;
+  }
+  .notice details p {
+    margin-top: 4px;
   }
   .notice .words button {
     position: sticky;

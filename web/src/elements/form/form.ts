@@ -7,12 +7,12 @@ import { tickBox } from "../chat/fields.ts";
 import { iconButton } from "../chat/parts.ts";
 import { define } from "../define.ts";
 import { crsPicker } from "../editor/dialogs/crs-picker.ts";
-import { causeOf, t } from "../i18n.ts";
+import { causeOf, type Labels, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
 import { type Choice, code, type Control, inserter, number, select, several, text } from "./controls.ts";
 import { controlStyles } from "./form.styles.ts";
-import { labelOf, optionOf, plain } from "./labels.ts";
+import { labelOf, labelsOf, optionOf, plain } from "./labels.ts";
 import * as schemas from "./schema.ts";
 import type { Described, Params, Schema } from "./schema.ts";
 
@@ -56,6 +56,10 @@ export class AlgorithmForm extends LitElement {
   #lastExpression?: string;
   #fault?: { id?: string; message: string };
 
+  get labels(): Labels {
+    return labelsOf(this.algorithm, (param) => this.#layer(this.params[param])?.name);
+  }
+
   /** Points at the first field that is blank or out of range, if there is one. */
   reportValidity(): boolean {
     return this.renderRoot.querySelector("form")!.reportValidity();
@@ -72,8 +76,8 @@ export class AlgorithmForm extends LitElement {
     }
     // The same error stays where it was, whatever has been typed elsewhere since.
     const { error } = this;
-    if ((error && causeOf(error)) !== this.#fault?.message)
-      this.#fault = error && { id: this.#blame(error), message: causeOf(error) };
+    const message = error && causeOf(error, this.labels);
+    if (message !== this.#fault?.message) this.#fault = error && { id: this.#blame(error), message: message! };
   }
 
   protected override render() {
@@ -131,7 +135,11 @@ export class AlgorithmForm extends LitElement {
 
   #field(slot: Slot): unknown {
     const { id, name, schema, isRequired, value, set } = slot;
-    const [label, hint] = [labelOf(name), plain(schema.description ?? "", this.algorithm.params.properties)];
+    const { labels } = this;
+    const [label, hint] = [
+      id === `param-${name}` ? labels[name] : labelOf(name),
+      plain(schema.description ?? "", labels),
+    ];
     if (schema.type === "boolean" && !schemas.isThreeWay(name))
       return html`<div>${tickBox({ id, label, hint }, !!value, (on) => set(on || undefined))}${this.#faultAt(id)}</div>`;
     const about = html`<div id="${id}-about">

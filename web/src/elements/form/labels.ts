@@ -1,4 +1,5 @@
-import { t, translation } from "../i18n.ts";
+import { type Labels, t, translation } from "../i18n.ts";
+import type { Described } from "./schema.ts";
 
 export function titleOf(algorithm: string): string {
   return translation(`algorithm:${algorithm}`) ?? inWords(algorithm);
@@ -6,7 +7,9 @@ export function titleOf(algorithm: string): string {
 
 /** One of the values that a param can have. */
 export function optionOf(value: string): string {
-  return translation(`option:${value}`) ?? inWords(value);
+  // Not translated: as for `labelOf`.
+  const options: Record<string, string> = { unmatched_target: "Unmatched, of the other side" };
+  return translation(`option:${value}`) ?? options[value] ?? inWords(value);
 }
 
 /** `points_from_xy` is "Points from XY". */
@@ -15,7 +18,9 @@ function inWords(name: string): string {
   return words.replace("kmeans", "k-means").replace(/^./, (first) => first.toUpperCase());
 }
 
-export function labelOf(name: string): string {
+export function labelOf(name: string, algorithm = ""): string {
+  // Elsewhere a join's target is the layer that gets the fields, so the form avoids the word.
+  if (name === "target" && algorithm.endsWith("join")) return t("Take fields from");
   // Not translated: these stand in for the names that would not do in English. A catalogue goes by the name.
   const labels: Record<string, string> = {
     aggregates: "Totals",
@@ -29,17 +34,35 @@ export function labelOf(name: string): string {
     crs: "Coordinate system",
     distance_by: "Distance for each feature",
     k: "How many",
+    loose: "Match loosely",
+    null_if_unfit: "Drop the values that do not fit",
     old: "Old layer",
     on: "Key fields",
     planar_crs: "Measure on a plane",
-    target_on: "Target's key fields",
+    target_on: "Key fields of the other side",
     where: "Condition",
   };
   return translation(`param:${name}`) ?? labels[name] ?? inWords(name.replace(/_m$/, ""));
 }
 
-/** A description marks the names in it as Markdown does. Those among `params` are given as the form labels them. */
-export function plain(description: string, params: object = {}): string {
-  const quoted = (_: string, name: string) => t("“{name}”", { name: name in params ? labelOf(name) : name });
+/** `layerOf` names the layer that a param has now, if it has one. */
+export function labelsOf(
+  { name: algorithm, params }: Described,
+  layerOf?: (param: string) => string | undefined,
+): Labels {
+  const labels = Object.fromEntries(
+    Object.keys(params.properties ?? {}).map((name) => [name, labelOf(name, algorithm)]),
+  );
+  for (const [keys, side] of Object.entries(algorithm === "join" ? { on: "layer", target_on: "target" } : {})) {
+    const layer = layerOf?.(side);
+    if (layer) labels[keys] = t("Key fields of {layer}", { layer });
+  }
+  return labels;
+}
+
+/** A description marks the names in it as Markdown does. Those among `labels` are given as the form has them. */
+export function plain(description: string, labels: Labels = {}): string {
+  const quoted = (_: string, name: string) =>
+    t("“{name}”", { name: Object.hasOwn(labels, name) ? labels[name] : name });
   return (translation(description) ?? description).replace(/`([^`]*)`/g, quoted);
 }

@@ -18,7 +18,7 @@ export interface LegendEntry {
 }
 
 export interface LegendSection {
-  /** A field's name, or nothing. */
+  /** The person's own, a field's name, or nothing. */
   title: string;
   entries: LegendEntry[];
   /** A heat map's colours, from sparse to dense. Its two entries are then the ends. */
@@ -63,7 +63,7 @@ export function tallyQuestions({ data, style: { coloring, sizing } }: Layer) {
 
 /** Without a tally, it has no entry for other values or for no data. */
 export function legendFrom(layer: Layer, tally?: Tally, look: Look = "own"): Legend {
-  const { coloring, sizing } = layer.style;
+  const { coloring, sizing, legend } = layer.style;
   const [shape, colors] = [shapeOf(layer), classColors(layer.style.coloring, look)];
   const entry = (label: string, color: string): LegendEntry => ({ label, color, shape });
   const sections: LegendSection[] = [];
@@ -82,7 +82,9 @@ export function legendFrom(layer: Layer, tally?: Tally, look: Look = "own"): Leg
     if (tally?.unsized) sizes.push([t("No data"), shape === "line" ? LEAST_WIDTH : LEAST_RADIUS]);
     sections.push({ title: sizing.field, entries: sizes.map(([label, size]) => ({ ...entry(label, color), size })) });
   }
-  return { shape, sections: sections.length > 0 ? sections : [{ title: "", entries: [entry(layer.name, colors[0])] }] };
+  if (sections.length === 0) sections.push({ title: "", entries: [entry(legend.title || layer.name, colors[0])] });
+  else sections[0].title = legend.title || sections[0].title;
+  return { shape, sections };
 }
 
 /** What carries the layer's colours. */
@@ -93,11 +95,15 @@ export function shapeOf(layer: Layer): Shape {
 
 /** One for each class that has a colour of its own. */
 export function classLabels(layer: Layer): string[] {
-  const { coloring } = layer.style;
+  const { coloring, legend } = layer.style;
   if ("categorised" in coloring) return coloring.categorised.categories.map(({ value }) => value || t("(empty)"));
   if (!("graduated" in coloring)) return [];
   const { edges, field } = coloring.graduated;
-  return rangeLabels(edges, { whole: isWhole(layer, field), typed: layer.style.recipe.method === "manual" });
+  return rangeLabels(edges, {
+    whole: isWhole(layer, field),
+    typed: layer.style.recipe.method === "manual",
+    percent: legend.percent,
+  });
 }
 
 /** For the rows that are in no class, if there are any. */
@@ -117,12 +123,14 @@ function sizeSteps(layer: Layer, { field, most, largest }: Sizing, shape: Shape)
     const unit = 10 ** Math.floor(Math.log10(value));
     return Number((Math.floor(value / unit + 1e-9) * unit).toPrecision(1));
   };
+  const { coloring, legend } = layer.style;
+  const isShare = legend.percent && (colorField(coloring) ?? field) === field;
   const shares = shape === "line" ? [1, 1 / 2, 1 / 5] : [1, 1 / 3, 1 / 12];
   const values = [...new Set(shares.map((share) => roundDown(most * share)))];
   return values
     .filter((value) => value >= 1 || !isWhole(layer, field))
     .map((value) => [
-      formatNumber(value),
+      formatNumber(value, isShare ? { style: "percent", maximumSignificantDigits: 3 } : undefined),
       shape === "line"
         ? Math.max(LEAST_WIDTH, (largest * value) / most)
         : Math.max(LEAST_RADIUS, largest * Math.sqrt(value / most)),

@@ -6,11 +6,13 @@ interface Edges {
   whole: boolean;
   /** The limits are the person's own, so they are not rounded, and may lie beyond the values. */
   typed: boolean;
+  /** They are shares, and 0.05 is written as 5%. */
+  percent: boolean;
 }
 
 /** A class holds its upper edge, so one of whole numbers starts at the next after its lower edge. */
-export function rangeLabels(edges: number[], { whole, typed }: Edges): string[] {
-  const format = whole ? wholeFormat(edges) : decimalFormat(edges, typed);
+export function rangeLabels(edges: number[], { whole, typed, percent }: Edges): string[] {
+  const format = percent ? percentFormat(edges, typed) : whole ? wholeFormat(edges) : decimalFormat(edges, typed);
   return edges.slice(1).map((upper, at) => {
     const lower = edges[at];
     const ends = whole ? [at === 0 ? Math.ceil(lower) : Math.floor(lower) + 1, Math.floor(upper)] : [lower, upper];
@@ -27,6 +29,12 @@ export function rangeLabels(edges: number[], { whole, typed }: Edges): string[] 
 function wholeFormat(edges: number[]) {
   const mayBeYears = edges.every((edge) => edge >= 1000 && edge < 2500);
   return (edge: number) => formatNumber(edge || 0, { useGrouping: !mayBeYears });
+}
+
+function percentFormat(edges: number[], exact: boolean) {
+  const hundredfold = (share: number) => Number((share * 100).toPrecision(15));
+  const format = decimalFormat(edges.map(hundredfold), exact);
+  return (edge: number) => t("{number}%", { number: format(hundredfold(edge)) });
 }
 
 /** With the fewest digits that tell the edges apart. */

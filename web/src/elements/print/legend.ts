@@ -39,7 +39,9 @@ export class PrintedLegend {
     for (const layer of layers) {
       const { sections } = await legendOf(session, layer);
       const first = legend.#rows.length;
-      if (sections.some(({ title }) => title)) legend.#addHeading(layer.name, LAYER);
+      const wording = layer.style.legend.title;
+      if (sections[0].title) legend.#addHeading(wording || layer.name, LAYER);
+      if (wording) sections[0].title = "";
       sections.forEach((section) => legend.#addSection(section, layer));
       const own = legend.#rows.slice(first);
       if (own[0]) own[0].gap = 7;

@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Layer, ResultTable } from "../../../generated/protocol.ts";
 import { problem } from "../chat/parts.ts";
@@ -13,78 +13,13 @@ import { quoted } from "../form/schema.ts";
 import { t } from "../i18n.ts";
 import { theme } from "../theme.ts";
 import { Previewing, previewStyles } from "../toolbox/previewing.ts";
+import { consoleStyles } from "./console.styles.ts";
 
 const FIRST_ROWS = 100;
 
 /** One SELECT over the layers. It gives rows, or with a name the preview of a layer. */
 export class SqlConsole extends Previewing {
-  static override styles = [
-    theme,
-    conversationStyles,
-    controlStyles,
-    previewStyles,
-    css`
-      :host {
-        display: grid;
-        grid-template: minmax(0, 1fr) / minmax(280px, 2fr) minmax(0, 3fr);
-      }
-      .query {
-        display: flex;
-        flex-direction: column;
-        gap: 6px;
-        padding: 10px 12px;
-        border-right: 1px solid var(--border);
-      }
-      .code {
-        flex: 1;
-        resize: none;
-      }
-      .helpers {
-        display: flex;
-        gap: 12px;
-      }
-      .query input {
-        flex: 1;
-        width: 0;
-      }
-      .query footer > span {
-        display: none;
-      }
-      .answer {
-        display: grid;
-        grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-        overflow: auto;
-      }
-      .advice {
-        display: grid;
-        gap: 8px;
-        place-content: center;
-        justify-items: center;
-        padding: 16px;
-        text-align: center;
-      }
-      alidade-chat-table {
-        display: flex;
-        flex-direction: column;
-        margin: 0;
-        border: 0;
-        border-radius: 0;
-      }
-      .rows {
-        flex: 1;
-        max-height: none;
-      }
-      @container editor (max-width: 760px) {
-        :host {
-          grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
-        }
-        .query {
-          border-right: 0;
-          border-bottom: 1px solid var(--border);
-        }
-      }
-    `,
-  ];
+  static override styles = [theme, conversationStyles, controlStyles, previewStyles, consoleStyles];
 
   protected readonly tool = "run_sql";
   #sql = "";

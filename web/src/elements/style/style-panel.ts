@@ -19,8 +19,9 @@ import { theme } from "../theme.ts";
 import { renderColoring } from "./colors.ts";
 import { choice, colorLine, fieldChoice, numberFields, pixels, slider, type Styling } from "./controls.ts";
 import { stylePanelStyles } from "./style-panel.styles.ts";
+import { renderWording } from "./wording.ts";
 
-type Section = "colors" | "shapes" | "labels";
+type Section = "colors" | "legend" | "shapes" | "labels";
 
 /** No field's name starts with a line break. */
 const EXPRESSION = "\nexpression";
@@ -85,6 +86,7 @@ export class StylePanel extends DeskElement {
       </section>
       ${keyed(layer.id, [
         section("colors", t("Colour"), renderColoring),
+        section("legend", t("Legend"), renderWording),
         section("shapes", t("Appearance"), (styling) => this.#appearance(styling)),
         section("labels", t("Labels"), (styling) => this.#labels(styling)),
       ])}`;

@@ -1,4 +1,5 @@
 import type { StoredField } from "../../../generated/protocol.ts";
+import { shownCells } from "./cells.ts";
 import type { Cell, Pager } from "./pager.ts";
 
 export type Field = Pick<StoredField, "name" | "type">;
@@ -11,7 +12,7 @@ const LETTER = 7.6;
 const HEADING_EXTRAS = 84;
 
 /** "No value" takes room too. */
-const lengthOf = (cell: Cell) => cell?.length ?? 8;
+const lengthOf = (cell?: Cell) => cell?.length ?? 8;
 
 /** The widths of a table's columns: as dragged, or else fitted once to the first cells that were seen. */
 export class Widths {
@@ -35,9 +36,10 @@ export class Widths {
     for (const field of fields) {
       const at = page?.rows.length && !this.#known.has(field.name) ? page.fields.indexOf(field.name) : -1;
       if (at >= 0) {
-        const lengths = page!.rows.map(
-          ({ cells, old }) => lengthOf(cells[at]) + (old && old[at] !== cells[at] ? lengthOf(old[at]) + 1 : 0),
-        );
+        const lengths = page!.rows.map(({ cells, old }) => {
+          const [now, before] = shownCells(field.type, cells[at], old?.[at]);
+          return lengthOf(now) + (before === now ? 0 : lengthOf(before) + 1);
+        });
         this.set(field, Math.max(this.of(field), Math.min(WIDEST_FIT, Math.max(...lengths) * LETTER + 24)));
       }
       edges.push(edges.at(-1)! + this.of(field));

@@ -2,11 +2,13 @@ import { html, nothing } from "lit";
 import type { Layer } from "../../../generated/protocol.ts";
 import { field as labelled, selectField, textField, tickBox } from "../chat/fields.ts";
 import { define } from "../define.ts";
+import { askView } from "../editor/ask-view.ts";
 import { Dialog, noticeOf, type Option, radios } from "../editor/dialogs/dialog.ts";
 import type { Notice } from "../editor/notices.ts";
 import { code, inserter } from "../form/controls.ts";
 import { controlStyles } from "../form/form.styles.ts";
 import { plural, t } from "../i18n.ts";
+import { bare } from "../map/scene.ts";
 import type { Field } from "./columns.ts";
 import type { Sheet } from "./sheet.ts";
 import { fieldTypes, isNumeric } from "./types.ts";
@@ -144,6 +146,7 @@ export class RetypeDialog extends FieldDialog<OfField> {
   #type: Field["type"] = "text";
   #format = "";
   #dropsUnfit = false;
+  #suggesting?: Promise<void>;
 
   protected get heading(): string {
     return t("Change the type of {field}", { field: this.given.field.name });
@@ -161,6 +164,23 @@ export class RetypeDialog extends FieldDialog<OfField> {
     this.#type = this.given.field.type;
   }
 
+  protected override get labels() {
+    return { format: t("Written like"), null_if_unfit: t("Drop the values that do not fit") };
+  }
+
+  #setType(to: Field["type"]): void {
+    [this.#type, this.#format] = [to, ""];
+    if (this.#formats.length === 0) return;
+    const { sheet, field } = this.given;
+    const question = { format: { data: bare(sheet.layer.data), field: field.name, to } };
+    // It is only a suggestion. The change itself says so if the layer cannot be read.
+    const suggested = askView<string | null>(this.session!, question).catch(() => null);
+    this.#suggesting = suggested.then((format) => {
+      if (this.#type === to) this.#format ||= format ?? "";
+      this.requestUpdate();
+    });
+  }
+
   /** The ways in which text may give the new type. */
   get #formats(): [string, string][] {
     if (this.given.field.type !== "text") return [];
@@ -174,13 +194,13 @@ export class RetypeDialog extends FieldDialog<OfField> {
   protected content() {
     const format = this.setter((format: string) => (this.#format = format));
     return html`<div class="pair">
-        ${this.typeField(this.#type, (type) => ([this.#type, this.#format] = [type as Field["type"], ""]))}
-        ${this.#formats.length > 0 ? selectField({ id: "format", label: t("Written like") }, this.#formats, this.#format, format) : nothing}
+        ${this.typeField(this.#type, (type) => this.#setType(type as Field["type"]))}
+        ${this.#formats.length > 0 ? selectField({ id: "format", label: this.labels.format }, this.#formats, this.#format, format) : nothing}
       </div>
       ${tickBox(
         {
           id: "unfit",
-          label: t("Drop the values that do not fit"),
+          label: this.labels.null_if_unfit,
           hint: t("Otherwise they are listed, and nothing changes."),
         },
         this.#dropsUnfit,
@@ -189,6 +209,7 @@ export class RetypeDialog extends FieldDialog<OfField> {
   }
 
   protected async submit(): Promise<Notice> {
+    await this.#suggesting;
     const { sheet, field } = this.given;
     const params = {
       layer: sheet.layer.id,

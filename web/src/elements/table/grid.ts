@@ -10,7 +10,7 @@ import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
 import "./cell-editor.ts";
 import type { Entry, Finish } from "./cell-editor.ts";
-import { renderChange, renderValue } from "./cells.ts";
+import { renderChange, renderValue, shownCells } from "./cells.ts";
 import type { Field } from "./columns.ts";
 import type { Place } from "./cursor.ts";
 import { gridStyles } from "./grid.styles.ts";
@@ -97,9 +97,9 @@ export class Grid extends LitElement {
 
   /** The width of the first column, which has the ids. */
   get #lead(): number {
-    const { layer, showsDraft } = this.sheet;
+    const { layer, marksChanges } = this.sheet;
     const zoom = layer.data.geometry ? this.#rowHeight : 8;
-    return 42 + String(layer.data.next_id).length * 8 + zoom + (showsDraft ? 84 : 0);
+    return 42 + String(layer.data.next_id).length * 8 + zoom + (marksChanges ? 84 : 0);
   }
 
   protected override willUpdate(): void {
@@ -232,7 +232,9 @@ export class Grid extends LitElement {
       const { name, type } = this.#fields[column];
       const value = sheet.cell(place, name);
       const old = row?.old?.[sheet.pager.page!.fields.indexOf(name)];
-      const isCut = !!value && value.length * 7 > this.#edges[column + 1] - this.#edges[column] - 20;
+      const [shown, shownOld] = shownCells(type, value, old);
+      const isCut =
+        shown !== value || (!!value && value.length * 7 > this.#edges[column + 1] - this.#edges[column] - 20);
       return html`<div
         role="gridcell"
         id=${this.#idAt(place, column)}
@@ -241,7 +243,7 @@ export class Grid extends LitElement {
         title=${isCut ? value : nothing}
         .style=${this.#box(column)}
       >
-        ${renderValue(value, old)}
+        ${renderValue(shown, shownOld)}
       </div>`;
     };
     const lead = (id: string) => {
@@ -250,12 +252,12 @@ export class Grid extends LitElement {
           <input type="checkbox" tabindex="-1" aria-label=${t("Select row {id}", { id })} .checked=${live(isSelected)} />
           ${id}
         </label>
-        ${renderChange(row!)}
+        ${sheet.marksChanges ? renderChange(row!) : nothing}
         ${sheet.layer.data.geometry ? html`<button class="quiet" tabindex="-1" aria-label=${zoom} title=${zoom}>${icon(Scan)}</button>` : nothing}`;
     };
     return html`<div
       role="row"
-      class=${row?.change ?? ""}
+      class=${(sheet.marksChanges && row?.change) || ""}
       aria-rowindex=${place + 2}
       aria-selected=${isSelected}
       .style=${`top:${(place + 1) * this.#rowHeight - Math.round(sheet.scroll.top)}px`}

@@ -64,6 +64,11 @@ export class Sheet {
     return this.showsDraft ? this.entry.layer : this.entry.applied!;
   }
 
+  /** Every row of a new layer is added, so none is marked as such. */
+  get marksChanges(): boolean {
+    return this.showsDraft && !!this.entry.applied;
+  }
+
   /** The layer's, and after them any that the draft removes. */
   get fields(): Field[] {
     const { fields } = this.layer.data;

@@ -32,7 +32,8 @@ export const toolbox: Feature = {
     const [label, side] = applied.data.geometry
       ? [t("Join a table to it…"), "layer"]
       : [t("Join it to a layer…"), "target"];
-    const run = () => desk.open(toolboxPanel(), (toolbox) => toolbox.choose("join", joinedFrom(desk, applied, side)));
+    const run = () =>
+      desk.open(toolboxPanel(), (toolbox) => toolbox.choose("join", joinedFrom(desk, applied, side), true));
     return [{ id: "join-layer", group: "data", label, icon: Combine, run }];
   },
 };

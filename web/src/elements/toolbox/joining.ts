@@ -1,5 +1,5 @@
 // What the toolbox adds to the form of a join: its likely keys, and the way to its unmatched rows.
-import type { Layer, Message, StepView } from "../../../generated/protocol.ts";
+import type { Layer, StepView } from "../../../generated/protocol.ts";
 import type { Session } from "../../contract.ts";
 import { askView } from "../editor/ask-view.ts";
 import { filled, type Params } from "../form/schema.ts";
@@ -22,16 +22,9 @@ export async function likelyKeys(session: Session, params: Params, layers: Layer
 }
 
 export function unmatchedIn(preview?: StepView): Unmatched[] {
-  const params = preview?.args.params as Params | undefined;
-  if (preview?.args.algorithm !== "join" || !params) return [];
-  const warnings = preview.receipt.warnings.filter(({ template }) => template.includes("had no "));
-  const sides = { unmatched: params.layer, unmatched_target: params.target } as Record<string, string>;
-  return Object.entries(sides)
-    .filter(([, layer]) => warnings.some((warning) => textIn(warning, "layer") === layer))
-    .map(([keep, layer]) => ({ layer, keep }));
-}
-
-function textIn({ args }: Message, name: string): string | undefined {
-  const arg = new Map(args).get(name);
-  return arg && "text" in arg ? arg.text : undefined;
+  const params = preview?.args.params as Record<string, string>;
+  return (preview?.receipt.unmatched ?? []).map((side) => ({
+    layer: params[side],
+    keep: side === "target" ? "unmatched_target" : "unmatched",
+  }));
 }

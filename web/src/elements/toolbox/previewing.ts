@@ -7,7 +7,7 @@ import { receipt } from "../chat/call.ts";
 import { DeskElement } from "../desk/desk-element.ts";
 import type { Called } from "../editor/dialogs/dialog.ts";
 import { kindOf } from "../editor/notices.ts";
-import { say, t } from "../i18n.ts";
+import { type Labels, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { showTable } from "../table/commands.ts";
 
@@ -23,6 +23,11 @@ export abstract class Previewing extends DeskElement {
   protected get preview(): StepView | undefined {
     const preview = this.state?.preview;
     return preview?.tool === this.tool ? preview : undefined;
+  }
+
+  /** Of the params that a receipt may name. */
+  protected get labels(): Labels | undefined {
+    return undefined;
   }
 
   override disconnectedCallback(): void {
@@ -63,7 +68,7 @@ export abstract class Previewing extends DeskElement {
     const stale = html`<p class="small muted">${t("Its input has changed since. Preview it again.")}</p>`;
     return html`<section class="result" tabindex="0" aria-label=${t("Preview")}>
       <h3>${icon(CircleDashed)}<span>${say(preview.summary)}</span></h3>
-      ${preview.state === "stale" ? stale : receipt(preview.receipt)}
+      ${preview.state === "stale" ? stale : receipt(preview.receipt, this.labels)}
       ${preview.state === "ready" ? html`<div class="links">${this.renderPreviewLinks()}</div>` : nothing}
     </section>`;
   }

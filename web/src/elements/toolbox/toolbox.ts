@@ -14,7 +14,7 @@ import { controlStyles } from "../form/form.styles.ts";
 import type { AlgorithmForm } from "../form/form.ts";
 import { plain, titleOf } from "../form/labels.ts";
 import { type Described, filled, firstParams, isComplete, type Params } from "../form/schema.ts";
-import { t, translation } from "../i18n.ts";
+import { type Labels, t, translation } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { openStyle } from "../style/commands.ts";
 import { showTable } from "../table/commands.ts";
@@ -47,9 +47,10 @@ export class Toolbox extends Previewing {
   #suggested?: Params;
   #checking?: ReturnType<typeof setTimeout>;
 
-  async choose(name: string, given?: Params): Promise<void> {
+  async choose(name: string, given?: Params, replaces = false): Promise<void> {
     const algorithm = (await this.desk!.project.call("describe_algorithm", { algorithm: name })) as Described;
     this.#turnTo(algorithm);
+    this.#replaces = replaces;
     this.#params = { ...firstParams(algorithm, this.#layers, this.desk!.activeLayer), ...given };
     void this.#suggestKeys();
     await this.updateComplete;
@@ -74,6 +75,10 @@ export class Toolbox extends Previewing {
     this.desk!.set({ activeLayer: layer.id });
     this.requestUpdate();
     void this.updateComplete.then(() => this.renderRoot.querySelector<HTMLElement>(".done button")?.focus());
+  }
+
+  protected override get labels(): Labels | undefined {
+    return this.#form?.labels;
   }
 
   get #form(): AlgorithmForm | null {
@@ -161,7 +166,8 @@ export class Toolbox extends Previewing {
     const details = translation(algorithm.details) ?? algorithm.details.replace(/(?<!\n)\n(?!\n|\s*[-|])/g, " ");
     const rules = () => html`<div class="prose">${markdown(details)}</div>`;
     const input = this.#layers.find(({ id }) => id === this.#params[Object.keys(algorithm.layers)[0]]);
-    const usualName = input && t("{layer} {algorithm}", { layer: input.name, algorithm: algorithm.name });
+    const usualName =
+      input && t("{layer} {algorithm}", { layer: input.name, algorithm: algorithm.name.replaceAll("_", " ") });
     return html`<div class="body stack">
         <header>
           ${iconButton(ArrowLeft, t("All algorithms"), back)}
@@ -191,7 +197,7 @@ export class Toolbox extends Previewing {
           ${
             input || this.#replaces
               ? tickBox(
-                  { id: "replace", label: t("Replace the layer instead of making a new one") },
+                  { id: "replace", label: t("Change the layer itself, instead of making a new one") },
                   this.#replaces,
                   (on) => this.#edit(() => (this.#replaces = on)),
                 )

@@ -7,7 +7,7 @@ import type { StepView } from "../../../generated/protocol.ts";
 import { argumentList, receipt } from "../chat/call.ts";
 import { field, selectField, valueOf } from "../chat/fields.ts";
 import { iconButton, problem } from "../chat/parts.ts";
-import { labelOf, plain } from "../form/labels.ts";
+import { labelOf, labelsOf, plain } from "../form/labels.ts";
 import { plural, say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import type { Bench } from "./bench.ts";
@@ -52,12 +52,19 @@ function ofNode(bench: Bench, shown: ShownNode) {
       ${explainButton(bench, t('Explain the node "{node}".', { node: id }))} ${isOwn ? nodeButtons(bench) : nothing}
     </header>
     ${proposals(bench, concerns)} ${explanation(shown.explanation)}
-    ${shown.problem ? html`<div role="status">${problem({ kind: "problem", message: shown.problem })}</div>` : nothing}
+    ${problemOf(shown)}
     ${resultOf(bench, shown, isOwn)} ${isOwn ? feeds(bench, shown) : nothing}
     ${isOwn ? html`<alidade-node-form .bench=${bench} node=${id}></alidade-node-form>` : argumentList(node.params)}
     ${isOwn && gives === "value" ? feedChooser(bench, id) : nothing}
     ${isOwn ? [textBox("id", t("Node's name"), id, rename), textBox("note", t("Note"), node.note ?? "", annotate, true)] : node.note}
     <p class="muted small">${plain(knownType(node.type)?.description ?? "")}</p>`;
+}
+
+function problemOf({ node, problem: message }: ShownNode) {
+  const type = knownType(node.type);
+  return message
+    ? html`<div role="status">${problem({ kind: "problem", message }, "", type && labelsOf(type))}</div>`
+    : nothing;
 }
 
 function nodeButtons(bench: Bench) {
@@ -162,8 +169,10 @@ function ofWorkflow(bench: Bench) {
   );
   const layers = bench.desk.state.project.layers.map(({ name }): [string, string] => [name, name]).reverse();
   const start = ({ id, node }: ShownNode, at: number) => {
-    if (node.type === "parameter")
-      return html`<alidade-node-form .bench=${bench} node=${id} label=${id}></alidade-node-form>`;
+    if (node.type === "parameter") {
+      const fed = nodes.filter((other) => Object.values(other.node.inputs).includes(id));
+      return html`<alidade-node-form .bench=${bench} node=${id} label=${id}></alidade-node-form>${fed.map(problemOf)}`;
+    }
     const layer = layers.find(([name]) => name === node.params.layer)?.[0] ?? "";
     const choose = (value: string) => bench.edit("set_parameter", { node: id, name: "layer", value });
     const choices: [string, string][] = layer ? layers : [["", t("Choose…")], ...layers];

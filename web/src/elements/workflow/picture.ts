@@ -165,7 +165,7 @@ function layerRows(node: WorkflowNode, connected: string[]): Row[] {
     for (let place = 2; taken.includes(free); place++) free = `${port}_${place}`;
     // More layers for one file are rare, and the form offers them.
     const isShown = node.type !== "export" || port === "layer" || taken.length > 0;
-    return isShown ? [...taken, free].map((name) => row(name, labelOf(name))) : [];
+    return isShown ? [...taken, free].map((name) => row(name, labelOf(name, type.name))) : [];
   });
 }
 

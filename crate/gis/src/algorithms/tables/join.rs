@@ -24,12 +24,12 @@ pub struct Params {
     layer: String,
     /// The layer or table that the fields come from.
     target: String,
-    /// The key fields of `layer`.
+    /// The fields whose values identify a row.
     #[schemars(length(min = 1))]
     on: Vec<String>,
-    /// The target's key fields, if their names differ.
+    /// Those of the other side, if their names differ.
     target_on: Option<Vec<String>>,
-    /// The target's fields to add. By default all but its keys.
+    /// The fields to add. By default all but the keys.
     fields: Option<Vec<String>>,
     /// Put before the added fields' names.
     prefix: Option<String>,
@@ -52,7 +52,7 @@ enum Keep {
 
 impl Algorithm for Join {
     const NAME: &str = "join";
-    const DESCRIPTION: &str = "Add the target's fields to the layer's rows, where their keys match.";
+    const DESCRIPTION: &str = "Add the fields of a table or another layer to the layer's rows, where their keys match.";
     const GROUP: Group = Group::Tables;
     const INPUTS: &[Input] = &[
         Input::new("layer", Takes::Rows).with_fields(&["on"]),
@@ -214,6 +214,9 @@ fn report(run: &mut Run, keys: &Keys, pairing: &Pairing, target_rows: usize, one
         let (missing, strays): (Vec<usize>, Vec<usize>) =
             unmatched[side].iter().partition(|&&row| keys.is_missing(side, row));
         let layer = &layers[side].name;
+        if !unmatched[side].is_empty() {
+            run.receipt().unmatched.push(Join::INPUTS[side].param.into());
+        }
         if !strays.is_empty() {
             run.warn(msg!(
                 "In \"{layer}\", {rows} had no match, such as {keys}.",

@@ -4,7 +4,7 @@ import type { Answer } from "../../../../generated/protocol.ts";
 import type { AlidadeError, Project } from "../../../api.ts";
 import { closeDialog, iconButton, modal, problem } from "../../chat/parts.ts";
 import { dialogStyles } from "../../chat/styles/dialogs.ts";
-import { t } from "../../i18n.ts";
+import { type Labels, say, t } from "../../i18n.ts";
 import { icon } from "../../icons.ts";
 import { webHost } from "../../map/background.ts";
 import { theme } from "../../theme.ts";
@@ -35,6 +35,11 @@ export abstract class Dialog<Given, Result = Notice> extends SessionElement {
 
   protected get canSubmit(): boolean {
     return true;
+  }
+
+  /** Of the fields for the params that an error may name. */
+  protected get labels(): Labels | undefined {
+    return undefined;
   }
 
   /** Sets the form's first values. */
@@ -111,7 +116,7 @@ export abstract class Dialog<Given, Result = Notice> extends SessionElement {
           ${iconButton(X, t("Close"), closeDialog)}
         </header>
         <div class="content"><fieldset ?disabled=${!!working}>${this.content()}</fieldset></div>
-        <div role="alert">${error ? problem(error, "boxed") : nothing}</div>
+        <div role="alert">${error ? problem(error, "boxed", this.labels) : nothing}</div>
         ${working ? html`<progress aria-label=${this.heading} value=${this.state?.tasks[0]?.progress ?? nothing}></progress>` : nothing}
         <footer>
           <button type="button" @click=${closeDialog}>${t("Cancel")}</button>
@@ -130,10 +135,8 @@ export abstract class Dialog<Given, Result = Notice> extends SessionElement {
 }
 
 /** It stays until it is dismissed if there is something to read. */
-export function noticeOf(title: string, { result }: Called): Notice {
-  // Unlike the answer's own notes, these include a tool's doubt.
-  const { notes = [], warnings = [] } = result as { notes?: string[]; warnings?: string[] };
-  const details = [...warnings, ...notes];
+export function noticeOf(title: string, { notes, doubt }: Called): Notice {
+  const details = [...(doubt ? [doubt] : []), ...notes].map(say);
   return { tone: details.length > 0 ? "note" : "done", title, details };
 }
 
