@@ -92,7 +92,9 @@ test("a receipt has its warnings first, and names params by the form's labels", 
   await button("Preview").click();
   const receipt = page.getByRole("region", { name: "Preview" });
   assert.match(await receipt.innerText(), /Set “Match loosely”[^]*had no match[^]*Of 3 rows, 2 rows matched/);
-  await button("Discard").click();
+  assert.ok(await page.getByLabel("Change the layer itself").isChecked());
+  await page.getByLabel("Keep", { exact: true }).selectOption("unmatched_target");
+  await page.getByLabel("Name of the new layer").waitFor();
 });
 
 test("the person's script writes a layer and a file as one undo step, and overwrites only what it was given", async () => {

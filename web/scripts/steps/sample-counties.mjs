@@ -38,9 +38,13 @@ function tidy({ type, coordinates }) {
 
 /** The simplification has also left some rings with spikes, or touching themselves. JTS winds as the atlas does. */
 function mend(geometry) {
-  const shape = geometry && new GeoJSONReader(new GeometryFactory()).read(geometry);
-  if (!shape || new IsValidOp(shape).isValid()) return geometry;
-  return tidy(new GeoJSONWriter().write(BufferOp.bufferOp(shape, 0)));
+  const read = (geometry) => new GeoJSONReader(new GeometryFactory()).read(geometry);
+  if (!geometry || new IsValidOp(read(geometry)).isValid()) return geometry;
+  // A spike at its top hides which way a ring winds, and then only one winding gives the whole shape.
+  const [one, other] = [geometry, tidy(geometry)].map((wound) => BufferOp.bufferOp(read(wound), 0));
+  const mended = one.getArea() > other.getArea() ? one : other;
+  if (Math.abs(mended.getArea() / read(geometry).getArea() - 1) > 0.001) throw new Error("A county lost some of its area.");
+  return tidy(new GeoJSONWriter().write(mended));
 }
 
 function tidyRing(ring) {

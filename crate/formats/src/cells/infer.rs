@@ -40,6 +40,7 @@ pub fn type_columns(fields: &mut [&mut Field], typing: &Typing, receipt: &mut Re
             Readings::Dates(pair) => (pair, &mut orders, true),
         };
         match pair {
+            [None, Some(_)] if !is_date && has_stray_commas(&field.column, typing) => explain_text(field, receipt),
             [Some(one), Some(other)] => open.push((field, [one, other], is_date)),
             [one, other] => {
                 seen[usize::from(one.is_none())] = true;
@@ -77,6 +78,13 @@ pub fn type_columns(fields: &mut [&mut Field], typing: &Typing, receipt: &mut Re
         receipt.notes.push(msg!("Numbers and dates were read so: {examples}.", examples = list(respelled)));
     }
     Ok(())
+}
+
+/// A few cells such as 52,13 are no reason to read many a 52.123 as thousands.
+fn has_stray_commas(cells: &Column, typing: &Typing) -> bool {
+    let count = |is: fn(&str) -> bool| cells.iter().filter(|&cell| is(text_of(cell))).count();
+    !typing.decimal_comma.unwrap_or(typing.has_semicolons)
+        && count(|text| text.contains('.') && plain_number(text).is_some()) > count(|text| text.contains(','))
 }
 
 fn readings(cells: &Column) -> Readings {

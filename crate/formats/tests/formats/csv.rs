@@ -91,6 +91,9 @@ fn what_can_be_read_in_two_ways_is_asked_or_said() {
     }
     assert_eq!(field(&open("from,to\n01/02/2024,13/02/2024\n"), "from")[1], "2024-02-01");
     assert_eq!(field(&open("people;rate\n1.234;0,5\n"), "people")[1], 1234);
+    let stray = open("a\tb\nx\t52.123\ny\t48.857\nz\t52,13\n");
+    assert_eq!(field(&stray, "b")[1], "52.123");
+    assert_says(&stray, "\"b\" was kept as text");
     assert_says(&open("a\tb\nx\t1,234\n"), "1,234 could be read in two ways, and was read as 1234.");
     assert_eq!(
         field(&with("a\tb\nx\t1,234\n", ReadOptions { decimal_comma: Some(true), ..ReadOptions::default() }), "b")[1],

@@ -25,7 +25,7 @@ pub(super) fn in_space(at: Coord) -> Vector {
     Vector([x, y, z * (1.0 - E2)]) * (RADIUS / (1.0 - E2 * z * z).sqrt())
 }
 
-pub(super) fn short_way(difference: f64) -> f64 {
+pub(crate) fn short_way(difference: f64) -> f64 {
     difference - 360.0 * (difference / 360.0).round_ties_even()
 }
 

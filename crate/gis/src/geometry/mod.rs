@@ -42,6 +42,7 @@ pub(crate) mod voronoi;
 
 pub use enclosed::push_enclosed;
 pub use flaws::{Flaw, FlawKind, flaw};
+pub(crate) use globe::short_way;
 pub use globe::{eastward, longitude_step};
 pub use index::Bounds;
 pub(crate) use index::BoxTree;

@@ -35,8 +35,8 @@ impl Conversion {
         Conversion { to: kind, format: None, null_if_unfit: false }
     }
 
-    /// The format in which the most of a column's texts fit the type. None if they need none, or if two do as well,
-    /// as for 1,234 and 01/02/2024.
+    /// The format in which the most of a column's texts fit the type. None if two do as well, as for 1,234 and
+    /// 01/02/2024, or if it would change as many readings as it adds.
     pub fn likely_format(column: &Column, to: FieldType) -> Option<Format> {
         let rivals = match to {
             FieldType::Date | FieldType::Timestamp => [Format::DayFirst, Format::MonthFirst],
@@ -45,12 +45,16 @@ impl Conversion {
         };
         // As floats, so that the fractions of a column that is wanted as integers still tell its format.
         let to = if to.is_numeric() { FieldType::Float } else { to };
-        let fitting = |format| {
-            let conversion = Conversion { format, ..Conversion::to(to) };
-            column.iter().filter(|&value| matches!(value, Value::Text(_)) && conversion.value(value).is_some()).count()
+        let texts = || column.iter().filter(|value| matches!(value, Value::Text(_)));
+        let read = |format, value| Conversion { format, ..Conversion::to(to) }.value(value);
+        let [first, second] = rivals.map(|rival| texts().filter(|&text| read(Some(rival), text).is_some()).count());
+        let best = rivals[usize::from(second > first)];
+        // A stray 3,5 is no reason to read many a 52.375 as thousands.
+        let gain = |text| match (read(None, text), read(Some(best), text)) {
+            (None, Some(_)) => 1,
+            (plain, formatted) => -i64::from(plain != formatted),
         };
-        let [plain, first, second] = [None, Some(rivals[0]), Some(rivals[1])].map(fitting);
-        (first != second && first.max(second) > plain).then(|| rivals[usize::from(second > first)])
+        (first != second && texts().map(gain).sum::<i64>() > 0).then_some(best)
     }
 
     /// `ids` are those of the column's rows. An error has the kind `unfit_values`.
@@ -160,6 +164,9 @@ impl Conversion {
         // 1,5 is no number with a decimal point. In India, all but the last group have two digits.
         let is_grouped =
             groups[1..].iter().rev().enumerate().all(|(at, group)| group.len() == 3 || (at > 0 && group.len() == 2));
+        // Nor does 0,125 or 1234,567 have a thousands separator.
+        let first = groups[0].trim_start_matches(['-', '+']);
+        let is_grouped = is_grouped && (groups.len() == 1 || (matches!(first.len(), 1..=3) && !first.starts_with('0')));
         let digits = groups.concat() + &fraction.map_or_else(String::new, |fraction| format!(".{fraction}"));
         parse_number(&digits).filter(|_| is_grouped)
     }

@@ -17,7 +17,7 @@ pub struct Args {
     choice: Choice,
     /// Clockwise.
     degrees: Option<f64>,
-    /// 2 doubles each length.
+    /// Of lengths: 2 gives four times the area.
     scale: Option<f64>,
     /// [lon, lat]. Default: the middle of their box.
     centre: Option<[f64; 2]>,

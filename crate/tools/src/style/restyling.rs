@@ -2,6 +2,7 @@
 
 use crate::{Job, Outcome, Report, Scope, correcting};
 use alidade_message::{Message, Result, bail, count, msg, private};
+use alidade_project::style::Legend;
 use alidade_project::{Column, Edit, Layer, Project, Style, Value};
 use serde::Serialize;
 use std::rc::Rc;
@@ -56,8 +57,9 @@ pub fn name_of(option: impl Serialize) -> Option<String> {
 }
 
 pub fn finish(job: &mut Job, layer: &Layer, mut style: Style, mut report: Report) -> Result<Report> {
-    if style.legend_field() != layer.style.legend_field() {
-        style.legend = Default::default();
+    if style.legend_field() != layer.style.legend_field() && style.legend != Legend::default() {
+        style.legend = Legend::default();
+        report.receipt.notes.push(msg!("The legend is now of something else, so its wording was removed."));
     }
     job.edit(Edit::SetStyle(layer.id.clone(), Box::new(style)))?;
     let unseen = unseen(&*job.layer(&layer.name)?, &job.project);

@@ -35,7 +35,10 @@ impl Tool for SetLegend {
             bail!("invalid_arguments", "A legend's title has at most {most} characters.", most = LONGEST_TITLE);
         }
         if args.percent == Some(true) && !layer.style.has_figures() {
-            bail!("invalid_arguments", "The legend has no numbers. Colour or size the layer by a number field first.");
+            bail!(
+                "invalid_arguments",
+                "Percentages are for a layer that is coloured by classes of a number, or is in one colour and sized by a number."
+            );
         }
         let layer = &args.layer;
         Ok(match (args.title.as_deref(), args.percent) {

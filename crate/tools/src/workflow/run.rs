@@ -164,7 +164,11 @@ pub fn write(name: &str, source: &Layer, is_styled: bool, job: &mut Job) -> Resu
         job.edit(Edit::SetCredits(layer.id.clone(), source.credits.clone()))?;
     }
     if is_styled {
-        job.edit(Edit::SetStyle(layer.id.clone(), Box::new(source.style.clone())))?;
+        let mut style = source.style.clone();
+        if style.legend_field() == layer.style.legend_field() {
+            style.legend = layer.style.legend.clone();
+        }
+        job.edit(Edit::SetStyle(layer.id.clone(), Box::new(style)))?;
     }
     Ok(layer)
 }

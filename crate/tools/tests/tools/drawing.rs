@@ -267,6 +267,41 @@ fn features_are_rotated_and_scaled_on_the_ground() {
 }
 
 #[test]
+fn a_turn_keeps_the_area_wherever_longitudes_jump() {
+    let proj =
+        "+proj=merc +a=6378137 +b=6378137 +lat_ts=0 +lon_0=0 +x_0=0 +y_0=0 +k=1 +units=m +nadgrids=@null +no_defs";
+    let mercator = Crs { id: "EPSG:3857".into(), proj: proj.into() };
+    let quad = |[west, south, east, north]: [f64; 4]| {
+        format!("POLYGON(({west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}))")
+    };
+    for (sides, crs, degrees, scale) in [
+        ([179.0, 10.0, 179.9, 11.0], Crs::wgs84(), 45, 1.0),
+        ([179.5, 10.0, -179.5, 11.0], Crs::wgs84(), 45, 1.0),
+        ([178.0, 10.0, 182.0, 11.0], Crs::wgs84(), 90, 1.0),
+        ([359.0, 10.0, 359.9, 11.0], Crs::wgs84(), 0, 2.0),
+        ([19_930_000.0, 1_100_000.0, 20_030_000.0, 1_200_000.0], mercator, 45, 1.0),
+    ] {
+        let mut bench = plots_in(&[&quad(sides)], crs);
+        let area = |bench: &mut Bench| {
+            let ring = vertices(bench, 0);
+            let step = |a: Coord, b: Coord| if (b.x - a.x).abs() == 359.0 { (a.x - b.x).signum() } else { b.x - a.x };
+            ring.windows(2).map(|edge| step(edge[0], edge[1]) * (edge[0].y + edge[1].y)).sum::<f64>()
+        };
+        let before = area(&mut bench);
+        edit(&mut bench, "transform_features", json!({ "ids": [1], "degrees": degrees, "scale": scale }));
+        let ratio = area(&mut bench) / before / scale / scale;
+        assert!((ratio - 1.0).abs() < 0.005, "{sides:?}: {ratio}");
+    }
+}
+
+#[test]
+fn only_a_feature_that_would_pass_a_pole_is_refused() {
+    let mut bench = plots(&["MULTIPOINT(-170 60, -65 18, -156 71)", "POLYGON((-20 80, 20 80, 0 88, -20 80))"]);
+    edit(&mut bench, "transform_features", json!({ "ids": [1], "degrees": 1 }));
+    assert_eq!(refusal(&mut bench, "transform_features", json!({ "ids": [2], "scale": 3 })), "outside_crs");
+}
+
+#[test]
 fn a_quarter_turn_in_a_grid_keeps_a_plots_sides() {
     let mut bench = plots_in(&["LINESTRING(530000 180000, 530100 180000)"], british_grid());
     edit(&mut bench, "transform_features", json!({ "ids": [1], "degrees": 90 }));

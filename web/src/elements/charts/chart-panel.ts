@@ -23,9 +23,6 @@ import { type Choices, fieldsFor, fitted, type Term, usualAggregate } from "./ch
 const EXPRESSION = "\0";
 const TYPING_PAUSE_MS = 350;
 
-/** By session, the form as it was when the panel was closed. */
-const left = new WeakMap<object, { layerId?: string; choices?: Choices; written: Term[] }>();
-
 /** A form for `make_chart`, whose chart follows it and the layer. */
 export class ChartPanel extends DeskElement {
   static override styles = [
@@ -140,19 +137,6 @@ export class ChartPanel extends DeskElement {
     if (this.#choices === choices) this.#set(x ? { x } : {});
   }
 
-  override disconnectedCallback(): void {
-    const form = { layerId: this.#layerId, choices: this.#choices, written: [...this.#written] };
-    if (this.session) left.set(this.session, form);
-    super.disconnectedCallback();
-  }
-
-  #resume(): void {
-    const form = !this.#choices && this.session && left.get(this.session);
-    if (!form) return;
-    [this.#layerId, this.#choices] = [form.layerId, form.choices];
-    form.written.forEach((term) => this.#written.add(term));
-  }
-
   override focus(): void {
     this.renderRoot.querySelector<HTMLElement>(".kinds :checked, .vacancy p")?.focus();
   }
@@ -167,7 +151,6 @@ export class ChartPanel extends DeskElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
-    this.#resume();
     const first = this.#layers.find(({ id }) => id === this.desk?.activeLayer) ?? this.#layers[0];
     if (!this.#layer && first) this.choose(first);
     // One call at a time: ending one would end its worker, which takes longer to start again than most charts take.
@@ -287,7 +270,8 @@ export class ChartPanel extends DeskElement {
     const change = (choice: string) => {
       if (choice === EXPRESSION) this.#written.add(term);
       else this.#written.delete(term);
-      const aggregate = term === "y" && { aggregate: usualAggregate(layer, kind, choice) };
+      const isUsual = this.#choices!.aggregate === usualAggregate(layer, kind, this.#choices!.y);
+      const aggregate = term === "y" && isUsual && { aggregate: usualAggregate(layer, kind, choice) };
       this.#set({ [term]: choice === EXPRESSION ? "" : choice, ...aggregate });
     };
     const expression = { id: `${term}-expression`, label: t("{name}, as an expression", { name: label }) };

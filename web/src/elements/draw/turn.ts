@@ -156,9 +156,9 @@ export class Turn implements Tool {
     const features = selectedIn(desk).find(({ layer }) => layer.visible && layer.data.geometry);
     const bbox = fittable(wrapped(map.getBounds().toArray().flat() as Bounds));
     const few = features && features.ids.length <= MOST_OUTLINED ? features.ids : undefined;
-    const subject = features && [features.layer.id, features.layer.data.geometry?.chunks, features.ids.length];
-    const asked = JSON.stringify([subject, few, bbox]);
-    if (asked === this.#asked) return void (this.#held &&= { ...this.#held, ...features });
+    const subject = features && [features.layer.id, features.layer.data.geometry?.chunks];
+    const asked = JSON.stringify([subject, bbox]);
+    if (asked === this.#asked && features?.ids === this.#held?.ids) return void (this.#held &&= { ...this.#held, ...features });
     if (features) {
       const data = bare(features.layer.data);
       const rows = { source: { layer: { ...features.layer, data } }, search: "", condition: "", ids: null, sort: null };

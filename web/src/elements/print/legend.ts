@@ -23,6 +23,8 @@ const WIDEST_COLUMN = 128;
 const SHORT_LIST = 125;
 const [LABEL, LAYER, FIELD] = [{ size: 8.5 }, { size: 9, weight: 600 }, { size: 8, color: MUTED }];
 const [SWATCH_WIDTH, SWATCH_HEIGHT] = [16, 9];
+/** Enough for the longest title. */
+const MOST_HEADING_LINES = 6;
 const EDGE = "#1b1f2755";
 
 export class PrintedLegend {
@@ -97,7 +99,7 @@ export class PrintedLegend {
   }
 
   #addHeading(text: string, type: Type): void {
-    const lines = this.#pen.wrap(text, type, WIDEST_COLUMN, 2);
+    const lines = this.#pen.wrap(text, type, WIDEST_COLUMN, MOST_HEADING_LINES);
     const draw = (x: number, y: number) => this.#pen.write(lines, type, x, y);
     this.#rows.push({
       width: this.#pen.widest(lines, type),

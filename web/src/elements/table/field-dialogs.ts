@@ -146,7 +146,8 @@ export class RetypeDialog extends FieldDialog<OfField> {
   #type: Field["type"] = "text";
   #format = "";
   #dropsUnfit = false;
-  #suggesting?: Promise<void>;
+  /** Until it has been shown or overruled, nothing can be submitted. */
+  #suggesting?: Promise<unknown>;
 
   protected get heading(): string {
     return t("Change the type of {field}", { field: this.given.field.name });
@@ -157,7 +158,7 @@ export class RetypeDialog extends FieldDialog<OfField> {
   }
 
   protected override get canSubmit(): boolean {
-    return this.#type !== this.given.field.type;
+    return this.#type !== this.given.field.type && !this.#suggesting;
   }
 
   protected override start(): void {
@@ -169,14 +170,16 @@ export class RetypeDialog extends FieldDialog<OfField> {
   }
 
   #setType(to: Field["type"]): void {
-    [this.#type, this.#format] = [to, ""];
+    [this.#type, this.#format, this.#suggesting] = [to, "", undefined];
     if (this.#formats.length === 0) return;
     const { sheet, field } = this.given;
     const question = { format: { data: bare(sheet.layer.data), field: field.name, to } };
     // It is only a suggestion. The change itself says so if the layer cannot be read.
     const suggested = askView<string | null>(this.session!, question).catch(() => null);
-    this.#suggesting = suggested.then((format) => {
-      if (this.#type === to) this.#format ||= format ?? "";
+    this.#suggesting = suggested;
+    void suggested.then((format) => {
+      if (this.#suggesting !== suggested) return;
+      [this.#format, this.#suggesting] = [format ?? "", undefined];
       this.requestUpdate();
     });
   }
@@ -192,7 +195,7 @@ export class RetypeDialog extends FieldDialog<OfField> {
   }
 
   protected content() {
-    const format = this.setter((format: string) => (this.#format = format));
+    const format = this.setter((format: string) => ([this.#format, this.#suggesting] = [format, undefined]));
     return html`<div class="pair">
         ${this.typeField(this.#type, (type) => this.#setType(type as Field["type"]))}
         ${this.#formats.length > 0 ? selectField({ id: "format", label: this.labels.format }, this.#formats, this.#format, format) : nothing}
@@ -209,7 +212,6 @@ export class RetypeDialog extends FieldDialog<OfField> {
   }
 
   protected async submit(): Promise<Notice> {
-    await this.#suggesting;
     const { sheet, field } = this.given;
     const params = {
       layer: sheet.layer.id,

@@ -28,3 +28,7 @@ export function unmatchedIn(preview?: StepView): Unmatched[] {
     keep: side === "target" ? "unmatched_target" : "unmatched",
   }));
 }
+
+export function changesRows({ keep, one_to_many }: Params): boolean {
+  return (keep || "all") !== "all" || !!one_to_many;
+}

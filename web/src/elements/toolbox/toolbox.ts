@@ -20,7 +20,7 @@ import { openStyle } from "../style/commands.ts";
 import { showTable } from "../table/commands.ts";
 import { theme } from "../theme.ts";
 import { findAlgorithms, groups, type Listed } from "./catalogue.ts";
-import { likelyKeys, type Unmatched, unmatchedIn } from "./joining.ts";
+import { changesRows, likelyKeys, type Unmatched, unmatchedIn } from "./joining.ts";
 import { Previewing, previewStyles } from "./previewing.ts";
 import { toolboxStyles } from "./toolbox.styles.ts";
 
@@ -235,6 +235,8 @@ export class Toolbox extends Previewing {
   #setParams(params: Params): void {
     const isOtherPair = params.layer !== this.#params.layer || params.target !== this.#params.target;
     const stale = isOtherPair && this.#hasSuggestedKeys && { on: undefined, target_on: undefined };
+    // Such a join is no longer the layer's own rows with more fields, so it is not to take their place unasked.
+    if (this.#algorithm?.name === "join" && changesRows(params) && !changesRows(this.#params)) this.#replaces = false;
     this.#edit(() => (this.#params = { ...params, ...stale }));
     if (isOtherPair) void this.#suggestKeys();
   }

@@ -25,7 +25,9 @@ fn is_repeated_on_other_wells(mut host: Host) {
         "run_sql",
         json!({ "sql": "SELECT depth * 2 AS depth, geometry FROM wells", "output": "new wells" }),
     );
+    call(&mut host, "set_legend", json!({ "layer": "counted", "title": "Deep wells" }));
     call_all(&mut host, &[set("wells", "layer", "new wells"), run()]);
+    assert_eq!(host.state().project.find("counted").unwrap().style.legend.title, "Deep wells");
     assert_eq!(names(&host), ["zones", "wells", "deep", "counted", "new wells"]);
     assert_eq!(column(&mut host, "counted", "n"), ["20", "0"]);
 }
