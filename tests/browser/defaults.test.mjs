@@ -97,6 +97,22 @@ test("a receipt has its warnings first, and names params by the form's labels", 
   await page.getByLabel("Name of the new layer").waitFor();
 });
 
+test("on a phone, the unmatched rows are in sight and lead back to the join", async () => {
+  await page.getByLabel("Keep", { exact: true }).selectOption("all");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await button("Preview").click();
+  const [link, footer] = [await button("Unmatched rows of shops").boundingBox(), await button("Apply").boundingBox()];
+  assert.ok(link.y + link.height < footer.y);
+  for (const way of ["Back to Toolbox", "Close Table"]) {
+    await button("Unmatched rows of shops").click();
+    await page.getByRole("gridcell", { name: "B1" }).waitFor();
+    await button(way).click();
+    await button("Back to the join").click();
+  }
+  await button("Discard").click();
+  await page.setViewportSize({ width: 1100, height: 760 });
+});
+
 test("the person's script writes a layer and a file as one undo step, and overwrites only what it was given", async () => {
   await runCommand(page, "Script console");
   const run = async (code) => {
@@ -104,10 +120,13 @@ test("the person's script writes a layer and a file as one undo step, and overwr
     await page.keyboard.press("Control+Enter");
   };
   await run('writeLayer("shops", [])');
-  await page.getByRole("alert").getByText(/shops/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/"shops".*"outputs"/)
+    .waitFor();
   const download = page.waitForEvent("download");
   await run('writeLayer("first", readLayer("shops").slice(0, 1)); writeFile("n.txt", "3"); return 6 * 7;');
-  await page.getByText("It wrote first, n.txt.").waitFor();
+  await page.getByText("Written: first, n.txt").waitFor();
   await page.getByText("42", { exact: true }).waitFor();
   assert.equal((await download).suggestedFilename(), "n.txt");
   await page.getByRole("button", { name: /^Undo/ }).click();

@@ -139,7 +139,7 @@ test("features are selected by box, lasso and expression, then merged, duplicate
   await editing(page, () => button("Merge the selected features").click());
   await selected(1);
   await editing(page, () => button("Duplicate the selected features").click());
-  await page.getByText("Drag a vertex or the whole shape").waitFor();
+  await page.getByText("Drag a vertex, an edge or the whole shape").waitFor();
   await editing(page, () => dragAlong(page, path("2 1, 2 0")));
   const [west, , copy] = await features("Polygons");
   assert.ok(vertices(copy).every(([x, y], index) => isNear([x, y + 0.01], vertices(west)[index])));
@@ -231,6 +231,22 @@ test("holes and parts are reshaped and cut, and a point snaps to another layer",
   assert.deepEqual((await features("Points"))[0].geometry.coordinates, at(8, 0));
 });
 
+test("a split across a shared border gives the neighbour its vertex", async () => {
+  await drawPolygon(page, path("-8 5, -6 5, -5.5 7, -8 7"));
+  await drawPolygon(page, path("-6 5, -3 5, -3 7, -5.5 7"), 3);
+  const layer = await page.getByLabel("Draw in").locator(":checked").innerText();
+  await chooseTool(page, "Select");
+  await clickAt(page, [at(-7, 5.5)]);
+  await selected(1);
+  await page.keyboard.press("x");
+  await page.getByText("right across the selection").waitFor();
+  await editing(page, () => clickAt(page, path("-8.7 5.7, -4.5 5.7, -4.5 5.7")));
+  const [west, east, piece] = (await features(layer)).slice(-3);
+  assert.deepEqual([inBoth(west, east).length, inBoth(piece, east).length], [2, 2]);
+  for (let step = 0; step < 3; step++) await editing(page, () => button(/^Undo/).click());
+  await lookAtGrid();
+});
+
 test("a distance is measured, Shift makes a square, and a line is drawn by keyboard", async () => {
   await chooseTool(page, "Measure a distance");
   await clickAt(page, path("5 0, 5 4, 5 4"), -6);
@@ -307,7 +323,7 @@ test("a phone draws and reshapes by touch", async () => {
   await button("Move and reshape").tap();
   await page.getByText("Tap a feature to move").waitFor();
   await page.touchscreen.tap(...(await pixelsOf(page, [at(-3, 0)]))[0]);
-  await page.getByText("Drag a vertex or the whole shape").waitFor();
+  await page.getByText("Drag a vertex, an edge or the whole shape").waitFor();
   await editing(page, () => swipe(path("-6 -2, -6 -3, -7 -4")));
   const [square, circle] = (await features("Polygons")).map(vertices);
   assert.ok(path("-7 -4, 0 -2, 0 3, -6 3").every((corner, index) => isNear(corner, square[index])));

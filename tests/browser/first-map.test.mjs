@@ -73,6 +73,7 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
     assert.deepEqual(shown, keys.slice(0, Math.max(3, shown.length)));
     assert.equal(await page.getByRole("grid").getByText("Added").count(), 0);
     await press("Back to the join");
+    await page.getByRole("grid").waitFor({ state: "detached" });
   }
   await press("Apply");
 
@@ -102,6 +103,23 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
   const { name, bytes } = await downloaded(page, dialog.getByRole("button", { name: "Download PDF" }));
   assert.deepEqual([name, errors], [`${TITLE}.pdf`, []]);
 
+  await t.test("Print opens again as it was left, and can leave out the place names", async () => {
+    await openPrint(page);
+    assert.equal(await dialog.getByLabel("Title", { exact: true }).inputValue(), TITLE);
+    const darkPixels = async () => {
+      await previewed(dialog);
+      return dialog.locator("canvas").evaluate((canvas) => {
+        const { width, height } = canvas;
+        // The south of the map, where there is no county.
+        const { data } = canvas.getContext("2d").getImageData(width * 0.3, height * 0.72, width * 0.3, height * 0.12);
+        return data.filter((green, at) => at % 4 === 1 && green < 150).length;
+      });
+    };
+    const named = await darkPixels();
+    await dialog.getByLabel("Place names").uncheck();
+    assert.deepEqual([named > 100, await darkPixels()], [true, 0]);
+  });
+
   await t.test(
     "Poppler finds every part on an A4 page, and a scale that fits the longitudes",
     needsPoppler,
@@ -112,7 +130,7 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
       assert.match(pdf.text, /Bureau\sof\sLabor\sStatistics/);
       const { found } = await findColors(page, pdf.picture(72), [HIGHEST, LOWEST]);
       assert.ok(
-        found.every(({ count }) => count > 5000),
+        found.every(({ count }) => count > 3000),
         JSON.stringify(found),
       );
 

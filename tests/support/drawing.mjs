@@ -46,7 +46,7 @@ export async function drawPolygon(page, corners, off = 0) {
 export async function moveVertex(page, inside, from, to) {
   await chooseTool(page, "Move and reshape");
   await clickAt(page, [inside]);
-  await page.getByText("Drag a vertex or the whole shape").waitFor();
+  await page.getByText("Drag a vertex, an edge or the whole shape").waitFor();
   await editing(page, () => dragAlong(page, [from, to]));
 }
 

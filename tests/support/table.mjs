@@ -7,7 +7,7 @@ export async function openTable(page, layer) {
   await page.getByRole("menuitem", { name: "Open its table" }).click();
   await page
     .getByRole("grid", { name: `Rows of ${layer}`, exact: true })
-    .and(page.locator("[aria-busy=false]"))
+    .and(page.locator("[aria-busy=false]:focus"))
     .waitFor();
 }
 

@@ -46,7 +46,7 @@ export class ProjectMenu extends LitElement {
     const desk = deskOf(this.parentElement);
     const ofEditor = (wanted: string) => (desk ? commandsOf(desk).filter(({ id }) => id === wanted) : []);
     const groups = [
-      [...projectCommands(projects), ...ofEditor("save")],
+      [...projectCommands(projects), ...ofEditor("save"), ...ofEditor("print")],
       shelvedProjects().slice(0, MOST_RECENT).map(recent),
       desk
         ? [...appearanceCommands(desk), ...languageCommands(desk), ...ofEditor("shortcuts"), ...offlineCommands(desk)]

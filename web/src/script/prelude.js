@@ -12,7 +12,8 @@ export function prepare(host) {
     if (value instanceof Map) return Object.fromEntries(value);
     return value instanceof Set ? [...value] : value instanceof Error ? String(value) : value;
   };
-  const show = (value) => (typeof value === "object" && !(value instanceof Error) ? stringify(value, plain) : String(value));
+  const show = (value) =>
+    typeof value === "object" && !(value instanceof Error) ? stringify(value, plain) : String(value);
 
   function call(name, args, text = "") {
     const reply = parse(host(name, stringify(args), text));
@@ -29,7 +30,8 @@ export function prepare(host) {
 
   function writeLayer(name, features, options) {
     const all = features?.type === "FeatureCollection" ? features.features : features;
-    if (typeof all !== "object" || !all?.[Symbol.iterator]) throw new TypeError("writeLayer takes a name and a list of features.");
+    if (typeof all !== "object" || !all?.[Symbol.iterator])
+      throw new TypeError("writeLayer takes a name and a list of features.");
     const target = call("begin", { name });
     let [page, size, count] = [[], 0, 0];
     const flush = () => {

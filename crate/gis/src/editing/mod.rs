@@ -2,6 +2,7 @@
 
 mod plane;
 mod reshape;
+mod share;
 mod shift;
 mod split_merge;
 mod touch;
@@ -9,6 +10,7 @@ mod turn;
 
 pub use plane::{Plane, circle};
 pub use reshape::{Grip, Near, Reshaped, reshape};
+pub use share::{new_corners, with_corners};
 pub use shift::Shift;
 pub use split_merge::{cut_out, merge, push_as_multi, size, split};
 pub use touch::Nearest;

@@ -43,7 +43,7 @@ fn several_keys_of_different_types_and_names() {
         (headings(&output.table), cells(&output.table, "pop")),
         (vec!["fips", "year", "pop"], json!([2, 1, null]))
     );
-    assert_says(&output, "fips of \"0\" is text with leading zeros, which code of \"1\" has lost");
+    assert_says(&output, "fips of \"0\" is text with leading zeros, and code of \"1\" is a number");
     assert_refused("join", json!({ "layer": "0", "target": "1", "on": ["fips"] }), &[&layer, &target], "target_on");
 }
 

@@ -3,10 +3,10 @@ use super::placing::{Touching, read_wkt};
 use super::written;
 use crate::correcting::{self, with_suggestion};
 use crate::{Job, Outcome, Report, Safety, Scope, Tool};
-use alidade_gis::editing::circle;
+use alidade_gis::editing::{circle, new_corners};
 use alidade_gis::query::push_entered;
 use alidade_message::{Message, Result, bail, count, msg};
-use alidade_project::{Column, GeometryKind, Layer, Patch, Project, Receipt, Shapes};
+use alidade_project::{Column, GeometryKind, Layer, Patch, Project, Receipt, Shapes, Table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -81,8 +81,11 @@ pub fn add(features: &[Feature], touching: &Touching, layer: &Layer, job: &mut J
         }
         table.fields.push(alidade_project::Field { name: field.name.clone(), role: field.role, column });
     }
-    table.ids = job.patch(layer, Patch { append: Some(&table), ..Patch::default() })?;
     let mut receipt = Receipt::rows(layer.data.rows, layer.data.rows + table.len());
+    let corners = new_corners(shapes.iter().flatten(), &[]);
+    let neighbours = touching.with_neighbours(&Table::default(), &corners, job, layer, &mut receipt)?;
+    let replace = Some(&neighbours).filter(|neighbours| !neighbours.is_empty());
+    table.ids = job.patch(layer, Patch { replace, append: Some(&table), remove: &[] })?;
     written::warn_of_flaws(&table, &mut receipt);
     written::report(receipt, &[&table])
 }

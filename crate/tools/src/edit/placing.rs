@@ -4,13 +4,14 @@ use super::choice::crs_of;
 use crate::{Job, Scope, correcting};
 use alidade_formats::from_wkt;
 use alidade_gis::crs::Transform;
-use alidade_gis::editing::Plane;
+use alidade_gis::editing::{Plane, with_corners};
 use alidade_gis::geometry::Bounds;
-use alidade_message::{Result, bail, error};
-use alidade_project::{Layer, Select, Shapes, Table};
+use alidade_message::{Result, bail, count, error, msg};
+use alidade_project::{Layer, Receipt, Select, Shapes, Table};
 use geo_types::Coord;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Touching {
@@ -39,6 +40,38 @@ impl Touching {
                 job.load_features(layer, &own.copied().collect::<Vec<_>>(), Select::GEOMETRY)
             }
         }
+    }
+
+    /// `edited`, and after it the polygons that have one of `corners` on a border, with a vertex there.
+    pub fn with_neighbours(
+        &self,
+        edited: &Table,
+        corners: &[Coord],
+        job: &mut Job,
+        layer: &Layer,
+        receipt: &mut Receipt,
+    ) -> Result<Table> {
+        let (mut ids, mut shapes) = (edited.ids.clone(), edited.shapes().cloned().unwrap_or_default());
+        let plane = Plane::new(crs_of(layer)?)?;
+        let near = match corners.is_empty() {
+            true => Table::default(),
+            false => self.near(job, layer, plane.around(Bounds::of(corners)))?,
+        };
+        let mut done: BTreeSet<u32> = ids.iter().copied().collect();
+        for (&id, shape) in near.ids.iter().zip(near.shapes().into_iter().flat_map(Shapes::iter)) {
+            let Some(shape) = shape.filter(|_| done.insert(id)) else { continue };
+            if let Some(shared) = with_corners(shape, corners, &plane)? {
+                ids.push(id);
+                shapes.push(shared.get(0));
+            }
+        }
+        if ids.len() > edited.len() {
+            let neighbours = count(ids.len() - edited.len(), "neighbour", "neighbours");
+            receipt
+                .notes
+                .push(msg!("The border's new vertices were also given to {neighbours}.", neighbours = neighbours));
+        }
+        Ok(Table { ids, geometry: Some((shapes, crs_of(layer)?.clone())), ..Table::default() })
     }
 
     /// Moves places from WGS84 into the layer. One on a vertex of a neighbour, or of `own`, becomes that vertex.

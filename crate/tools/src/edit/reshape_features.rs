@@ -3,7 +3,7 @@ use super::placing::{Touching, read_wkt};
 use super::written;
 use crate::correcting::with_suggestion;
 use crate::{Job, Outcome, Report, Safety, Scope, Tool};
-use alidade_gis::editing::{Grip, Plane, cut_out, reshape};
+use alidade_gis::editing::{Grip, Plane, cut_out, new_corners, reshape};
 use alidade_gis::geometry::flaw;
 use alidade_message::{Message, Result, bail, count, msg, private};
 use alidade_project::{Layer, Patch, Project, Receipt, Select, Shapes, Table};
@@ -77,7 +77,11 @@ impl Tool for ReshapeFeatures {
             (_, Some(area)) => args.without(area, &chosen, &layer, job, &mut receipt)?,
             _ => args.with_new_vertices(&chosen, &layer, job, &mut receipt)?,
         };
-        job.patch(&layer, Patch { replace: Some(&table), ..Patch::default() })?;
+        let now = table.shapes().into_iter().flat_map(Shapes::iter).flatten().filter(|_| args.alone != Some(true));
+        let before = job.load_features(&layer, &table.ids, Select::GEOMETRY)?;
+        let corners = new_corners(now, before.shapes().map_or(&[], Shapes::vertices));
+        let replaced = args.touching.with_neighbours(&table, &corners, job, &layer, &mut receipt)?;
+        job.patch(&layer, Patch { replace: Some(&replaced), ..Patch::default() })?;
         written::warn_of_flaws(&table, &mut receipt);
         let features = count(table.len(), "feature", "features");
         let summary = msg!("Reshape {features} in \"{layer}\"", features = features, layer = &layer.name);

@@ -4,7 +4,7 @@ use super::written;
 use crate::correcting::{self, with_suggestion};
 use crate::{Job, Outcome, Report, Safety, Scope, Tool};
 use alidade_gis::crs::shapes_in;
-use alidade_gis::editing::split;
+use alidade_gis::editing::{new_corners, split};
 use alidade_gis::geometry::{Bounds, Parts, split::Blades};
 use alidade_message::{Message, Result, bail, count, msg};
 use alidade_project::{Layer, Patch, Project, Receipt, Select, Shapes};
@@ -83,7 +83,6 @@ impl Tool for SplitFeatures {
         let mut added = job.load_features(&layer, &parents, Select::ATTRIBUTES)?;
         added.geometry = written::features(&layer, parents, &others)?.geometry;
         written::clear_file_ids(&mut added);
-        added.ids = job.patch(&layer, Patch { replace: Some(&kept), append: Some(&added), remove: &[] })?;
 
         let mut receipt = Receipt::rows(layer.data.rows, layer.data.rows + added.len());
         receipt.notes.push(msg!(
@@ -91,6 +90,10 @@ impl Tool for SplitFeatures {
             features = count(kept.len(), "feature", "features"),
             pieces = count(kept.len() + added.len(), "piece", "pieces")
         ));
+        let corners =
+            new_corners(largest.iter().chain(others.iter()).flatten(), chosen.shapes().unwrap_or(&none).vertices());
+        let replaced = args.touching.with_neighbours(&kept, &corners, job, &layer, &mut receipt)?;
+        added.ids = job.patch(&layer, Patch { replace: Some(&replaced), append: Some(&added), remove: &[] })?;
         if repaired > 0 {
             let features = count(repaired, "invalid feature", "invalid features");
             receipt.warnings.push(msg!("Repaired {features} before cutting.", features = features));

@@ -28,6 +28,8 @@ pub struct Page {
     layers: Option<Vec<String>>,
     /// Default: true.
     legend: Option<bool>,
+    /// The basemap's. Default: true.
+    place_names: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema, TS)]
@@ -58,6 +60,7 @@ pub struct PageRequest {
     /// The map shows at least this, in WGS84.
     bbox: [f64; 4],
     legend: bool,
+    place_names: bool,
     dots_per_inch: u32,
     encoding: PageEncoding,
 }
@@ -181,6 +184,7 @@ impl Page {
             orientation: self.orientation.unwrap_or_default(),
             bbox: self.frame(&job.project, job.environment.view)?,
             legend: self.legend != Some(false),
+            place_names: self.place_names != Some(false),
             dots_per_inch,
             encoding,
         };

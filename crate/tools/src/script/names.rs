@@ -29,7 +29,7 @@ impl<'a> Names<'a> {
             Some(output) => Ok(output.clone()),
             None if self.before.holder_of(name).is_some() => bail!(
                 "name_taken",
-                "There is a layer named \"{name}\" already. A script overwrites only the layers in its outputs.",
+                "There is a layer named \"{name}\" already. A script overwrites only the layers that are named in \"outputs\".",
                 name = name
             ),
             None => self.check(name).map(|()| name.to_owned()),

@@ -323,6 +323,34 @@ fn the_history_counts_the_features_that_were_cut_and_not_those_that_were_offered
 }
 
 #[test]
+fn a_neighbour_gets_the_vertices_that_an_edit_puts_on_its_border() {
+    let slanted = ["POLYGON((0 0, 1 0, 1.3 1, 0 1, 0 0))", "POLYGON Z((1 0 0, 2 0 0, 2 1 10, 1.3 1 10, 1 0 0))"];
+    let onto_the_east = json!([{ "at": [0, 1], "action": "move", "to": [1.65, 1] }]);
+    for (tool, args, (x, y)) in [
+        ("split_features", json!({ "ids": [1], "wkt": "LINESTRING(-1 0.7, 3 0.7)" }), (1.21, 0.7)),
+        (
+            "reshape_features",
+            json!({ "ids": [1], "cut_out": "POLYGON((0.5 0.7, 3 0.7, 3 2, 0.5 2, 0.5 0.7))" }),
+            (1.21, 0.7),
+        ),
+        ("reshape_features", json!({ "ids": [1], "vertices": onto_the_east }), (1.65, 1.0)),
+        ("add_features", json!({ "features": [{ "wkt": "POLYGON((2 0, 3 0, 2 0.7, 2 0))" }] }), (2.0, 0.7)),
+    ] {
+        let mut bench = plots(&slanted);
+        let before = vertices(&mut bench, 1);
+        edit(&mut bench, tool, args);
+        let table = table(&mut bench);
+        let east = table.shapes().unwrap().get(1).unwrap();
+        let (new, kept): (Vec<Coord>, Vec<Coord>) = east.vertices().iter().partition(|at| !before.contains(at));
+        assert!(kept == before && new.len() == 1 && (new[0].x - x).hypot(new[0].y - y) < 1e-8, "{tool}: {new:?}");
+        let is_shared = |row| table.shapes().unwrap().get(row).unwrap().vertices().contains(&new[0]);
+        assert!(is_shared(0) || is_shared(2), "{tool}");
+        let height = east.measures(east.vertices().iter().position(|at| *at == new[0]).unwrap()).z;
+        assert!((height - 10.0 * y).abs() < 1e-3, "{tool}: {height}");
+    }
+}
+
+#[test]
 fn the_largest_piece_keeps_the_id_and_merging_gives_the_whole_again() {
     let mut bench = plots(&["POLYGON Z((0 0 0, 4 0 8, 4 1 8, 0 1 0, 0 0 0))", "POLYGON((4 0, 5 0, 5 1, 4 0))"]);
     assert_eq!(refusal(&mut bench, "split_features", json!({ "wkt": "LINESTRING(1 -1, 1 0.5)" })), "nothing_cut");

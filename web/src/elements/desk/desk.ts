@@ -105,7 +105,9 @@ export class Desk {
 
   close(place: Place): void {
     delete this.panels[place];
-    this.set({ tab: place === "side" ? "chat" : this.tab, sheet: this.sheet === place ? "none" : this.sheet });
+    // A preview's Apply must not be left out of sight.
+    const next = this.state.preview && this.panels.side ? "side" : "none";
+    this.set({ tab: place === "side" ? "chat" : this.tab, sheet: this.sheet === place ? next : this.sheet });
   }
 
   notify(notice: Notice): void {

@@ -20,7 +20,8 @@ export function splitting(board: Board): Tool {
     const subject = await subjectOf(desk, canBeSplit, boxRound(line));
     if (!subject) throw new Error(t("The line crosses no line or polygon."));
     const { layer, ids } = subject;
-    const args = { layer: layer.id, ids, wkt: wktOf("LINESTRING", line), neighbours: neighboursOf(spots) };
+    const neighbours = await neighboursNear(desk, layer, spots);
+    const args = { layer: layer.id, ids, wkt: wktOf("LINESTRING", line), neighbours };
     await edit(desk, "split_features", args, t("Split in {layer}", { layer: layer.name }));
     desk.set({ tool: "select", activeLayer: layer.id });
   };
@@ -41,7 +42,12 @@ export function cuttingOut(board: Board): Tool {
     const subject = await subjectOf(desk, hasAreas, ring);
     if (!subject) throw new Error(t("The area overlaps no polygon."));
     const { layer, ids } = subject;
-    const args = { layer: layer.id, ids, cut_out: wktOf("POLYGON", ring), neighbours: neighboursOf(spots) };
+    const args = {
+      layer: layer.id,
+      ids,
+      cut_out: wktOf("POLYGON", ring),
+      neighbours: await neighboursNear(desk, layer, spots),
+    };
     await edit(desk, "reshape_features", args);
     desk.set({ activeLayer: layer.id });
   };
@@ -59,6 +65,11 @@ async function subjectOf(desk: Desk, fits: (layer: Layer) => boolean, ring: Posi
     if (ids.length > 0) return { layer, ids };
   }
   return undefined;
+}
+
+/** What was snapped to, and what may share a border that is cut. */
+async function neighboursNear(desk: Desk, layer: Layer, spots: Spot[]) {
+  return [...neighboursOf(spots), { layer: layer.id, ids: await idsWithin(desk, layer, boxRound(placesOf(spots))) }];
 }
 
 /** With a margin, so that a line due north has an inside too. */

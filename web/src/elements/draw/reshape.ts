@@ -56,7 +56,7 @@ export class Reshape implements Tool {
     if (!held.outline) return t("Zoom in to see its vertices.");
     if (!this.#hasHandles) return t("Drag the point to move it.");
     if (this.#active) return t("Drag the vertex, or delete it.");
-    return t("Drag a vertex or the whole shape. A small dot adds a vertex.");
+    return t("Drag a vertex, an edge or the whole shape. A small dot adds a vertex.");
   }
 
   controls() {

@@ -22,6 +22,8 @@ const UNCHANGED: Change = { degrees: 0, scale: 1 };
 const MOST_OUTLINED = 500;
 /** In pixels. */
 const [MARGIN, STALK] = [10, 30];
+/** The bars over the map reach about this far down. */
+const COVERED = 190;
 const LEAST_SCALE = 0.01;
 
 export class Turn implements Tool {
@@ -31,6 +33,8 @@ export class Turn implements Tool {
   #asked = "";
   /** During a drag, and until it is stored. */
   #change?: Change;
+  /** Which side of the box has the dot. It stays during a drag. */
+  #side: "top" | "bottom" = "top";
 
   constructor(board: Board) {
     this.#board = board;
@@ -106,9 +110,10 @@ export class Turn implements Tool {
     const [handle, frame] = [this.#handleAt(pointer), this.#frame()];
     if (!handle || !frame || this.#change) return undefined;
     const reach = pixelsBetween(handle.pixel, frame.centre) / 2 ** this.#board.map.getZoom();
+    const up = this.#side === "top" ? 1 : -1;
     const move = ({ at }: Spot) => {
       const [to, centre] = [at, frame.middle].map((at) => pixelOf(this.#board, at));
-      const degrees = Math.round((Math.atan2(to.x - centre.x, centre.y - to.y) * 180) / Math.PI);
+      const degrees = Math.round((Math.atan2(up * (to.x - centre.x), up * (centre.y - to.y)) * 180) / Math.PI);
       const scale = pixelsBetween(to, centre) / 2 ** this.#board.map.getZoom() / reach;
       this.#change = handle.rotates
         ? { ...UNCHANGED, degrees }
@@ -141,7 +146,12 @@ export class Turn implements Tool {
     const [middle, ...ends] = [own, [west, north], [east, south]].map((at) => turned(at, turn));
     const [centre, first, last] = [middle, ...ends].map((at) => pixelOf(board, at));
     const corners = rectangle([first.x - MARGIN, first.y - MARGIN], [last.x + MARGIN, last.y + MARGIN]);
-    const [root, knob] = [0, STALK].map((rise) => ({ x: centre.x, y: first.y - MARGIN - rise }));
+    const hasRoomBelow = last.y + MARGIN + STALK < board.map.getCanvas().clientHeight;
+    if (!this.#change) this.#side = first.y - MARGIN - STALK < COVERED && hasRoomBelow ? "bottom" : "top";
+    const [root, knob] = [MARGIN, MARGIN + STALK].map((out) => ({
+      x: centre.x,
+      y: this.#side === "top" ? first.y - out : last.y + out,
+    }));
     return { middle, centre, root, knob, corners: corners.map(([x, y]: Position) => ({ x, y })) };
   }
 
@@ -158,7 +168,8 @@ export class Turn implements Tool {
     const few = features && features.ids.length <= MOST_OUTLINED ? features.ids : undefined;
     const subject = features && [features.layer.id, features.layer.data.geometry?.chunks];
     const asked = JSON.stringify([subject, bbox]);
-    if (asked === this.#asked && features?.ids === this.#held?.ids) return void (this.#held &&= { ...this.#held, ...features });
+    if (asked === this.#asked && features?.ids === this.#held?.ids)
+      return void (this.#held &&= { ...this.#held, ...features });
     if (features) {
       const data = bare(features.layer.data);
       const rows = { source: { layer: { ...features.layer, data } }, search: "", condition: "", ids: null, sort: null };

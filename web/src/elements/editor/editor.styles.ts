@@ -162,6 +162,18 @@ export const editorStyles = css`
     justify-items: center;
     width: 100%;
   }
+  /* A notice that comes or goes must not move the buttons of the empty map. */
+  @media (min-height: 640px) {
+    .over:has(.empty) {
+      display: grid;
+      grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+      align-items: end;
+    }
+    .over:has(.empty) > * {
+      grid-area: 1 / 1;
+      max-height: 100%;
+    }
+  }
   .empty {
     display: grid;
     gap: 8px;

@@ -93,7 +93,7 @@ export class HistoryPanel extends DeskElement {
     const advice =
       changes.length === 1
         ? t("Each change that you or the agent make will be listed here.")
-        : t("Choose a change to put the project as it left it. The later ones stay until you change something else.");
+        : t("Choose a change to go back to just after it. The later ones stay until you change something else.");
     return html`<p class="small muted" tabindex="-1">${advice}</p>
       <ol aria-label=${t("Changes")}>
         ${repeat(

@@ -11,7 +11,7 @@ import { checklist, Dialog, radios } from "../editor/dialogs/dialog.ts";
 import { fileName } from "../editor/file-name.ts";
 import type { Notice } from "../editor/notices.ts";
 import { type Choice, select } from "../form/controls.ts";
-import { t } from "../i18n.ts";
+import { say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { type Bounds, boundsOf, wrapped } from "../map/bounds.ts";
 import { printStyles } from "./dialog.styles.ts";
@@ -24,12 +24,17 @@ const ZOOM_STEP = 1.25;
 /** A choice of area that is no layer's id. */
 const MOVED = "\0";
 
+type Choices = Pick<PageContent, "title" | "note" | "paper" | "orientation" | "legend" | "place_names">;
+
+/** By project, so that a correction needs no retyping. A title that was not typed follows the project's. */
+const lastChoices = new WeakMap<object, { page: Choices; usualTitle: string }>();
+
 /** It is given the map's view. */
 export class PrintDialog extends Dialog<Bounds> {
   static override styles = [...Dialog.styles, printStyles];
   protected override isWide = true;
 
-  readonly #page = { title: "", note: "", paper: "a4" as Paper, orientation: "landscape" as Orientation, legend: true };
+  #page!: Choices;
   #format = "pdf";
   /** The id of the layer to frame, or none for the view. */
   #framed = "";
@@ -61,8 +66,11 @@ export class PrintDialog extends Dialog<Bounds> {
 
   protected override start(): void {
     this.#shown = this.#layers.filter(({ visible }) => visible).map(({ name }) => name);
-    this.#page.title = this.state!.project.title;
-    if (/-(US|CA|MX|PH)$/.test(navigator.language)) this.#page.paper = "letter";
+    const [last, { title }] = [lastChoices.get(this.project!), this.state!.project];
+    const paper = /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4";
+    this.#page = last?.page ?? { title, note: "", paper, orientation: "landscape", legend: true, place_names: true };
+    if (this.#page.title === last?.usualTitle) this.#page.title = title;
+    lastChoices.set(this.project!, { page: this.#page, usualTitle: title });
   }
 
   override disconnectedCallback(): void {
@@ -108,7 +116,7 @@ export class PrintDialog extends Dialog<Bounds> {
         </div>
         <div class="field">
           <label for="note">${t("Subtitle or note")}</label>
-          <textarea id="note" dir="auto" rows="2" maxlength="600" @input=${(event: Event) => set("note")(valueOf(event))}></textarea>
+          <textarea id="note" dir="auto" rows="2" maxlength="600" .value=${live(page.note)} @input=${(event: Event) => set("note")(valueOf(event))}></textarea>
         </div>
         ${layers.length > 0 ? checklist(t("Layers"), names, this.#shown, show) : nothing}
         <div class="field">
@@ -148,6 +156,7 @@ export class PrintDialog extends Dialog<Bounds> {
           this.setter((format) => (this.#format = format)),
         )}
         <label class="tick"><input type="checkbox" .checked=${page.legend} @change=${() => set("legend")(!page.legend)} />${t("Legend")}</label>
+        <label class="tick"><input type="checkbox" .checked=${page.place_names} @change=${() => set("place_names")(!page.place_names)} />${t("Place names")}</label>
       </div>`;
   }
 
@@ -158,9 +167,9 @@ export class PrintDialog extends Dialog<Bounds> {
       bbox: this.#bbox,
       file_name: fileName(this.#page.title, this.#format),
     };
-    const { written, result } = await this.call("export_page", args);
+    const { written, notes, warnings } = await this.call("export_page", args);
     written.forEach(download);
-    const { warnings: details = [] } = result as { warnings?: string[] };
+    const details = notes.slice(0, warnings).map(say);
     return { tone: details.length > 0 ? "note" : "done", title: t("Wrote {name}", { name: written[0].name }), details };
   }
 

@@ -17,6 +17,7 @@ export interface MapRequest {
   width: number;
   height: number;
   pixelRatio: number;
+  placeNames: boolean;
 }
 
 export interface MapPicture {
@@ -69,6 +70,7 @@ export async function pictureMap(session: Session, request: MapRequest, signal: 
     const background = await addBackground(map, session, project, life.signal);
     const notes = map.getLayersOrder().find((id) => id.includes("/notes/"));
     fenceLabels(map, width, height, notes);
+    if (!request.placeNames) hidePlaceNames(map);
     await fillBasemap(map, signal);
     if (!(await drawn(map, signal))) throw new Error(t("The map took too long to draw."));
     if (failure) throw failure;
@@ -84,6 +86,11 @@ export async function pictureMap(session: Session, request: MapRequest, signal: 
     map?.remove();
     container.remove();
   }
+}
+
+function hidePlaceNames(map: maplibre.Map): void {
+  const ofBackdrop = map.getLayersOrder().filter((id) => /^(basemap|alidade-background)-/.test(id));
+  for (const id of ofBackdrop) if (map.getLayer(id)!.type === "symbol") map.setLayoutProperty(id, "visibility", "none");
 }
 
 function lengthOfParallel(latitude: number): number {

@@ -65,7 +65,14 @@ export async function drawPage(
   // A map has whole pixels.
   const [across, down] = [frame.width, frame.height].map((points) => Math.floor(points / POINTS_A_PIXEL));
   [frame.width, frame.height] = [across * POINTS_A_PIXEL, down * POINTS_A_PIXEL];
-  const map = await picture({ project, bbox, width: across, height: down, pixelRatio: dotsPerInch / 96 });
+  const map = await picture({
+    project,
+    bbox,
+    width: across,
+    height: down,
+    pixelRatio: dotsPerInch / 96,
+    placeNames: content.place_names,
+  });
   drawMap(pen, frame, map, paper === "letter");
   pen.write(creditLines, CREDITS, MARGIN, bottom);
 

@@ -35,6 +35,13 @@ export class ScriptConsole extends DeskElement {
         flex: 1;
         min-width: 0;
       }
+      /* So that a line's number in an error can be counted. */
+      .code {
+        white-space: pre;
+      }
+      .remark p {
+        white-space: pre-line;
+      }
       .advice code {
         display: block;
       }
@@ -60,7 +67,7 @@ export class ScriptConsole extends DeskElement {
   protected override render() {
     const names = (this.state?.project.layers ?? []).map(({ name }) => name).reverse();
     if (!names.includes(this.#output)) this.#output = "";
-    const outputs = names.map((layer): Choice => [layer, t("Overwrites {layer}", { layer })]);
+    const outputs = names.map((layer): Choice => [layer, t("Overwrite {layer}", { layer })]);
     const key = (event: KeyboardEvent) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.#run();
     const control = { id: "code", label: t("Script"), isRequired: true, isInvalid: !!this.#error };
     const example = names[0] && `return readLayer(${JSON.stringify(names[0])}).length;`;
@@ -68,7 +75,8 @@ export class ScriptConsole extends DeskElement {
     return html`<div class="query" @keydown=${key}>
         ${code(control, this.#code, (written) => (this.#code = written), example)}
         <footer>
-          ${select({ id: "output", label: t("What it writes") }, [["", t("New layers only")], ...outputs], this.#output, (layer) => (this.#output = layer))}
+          <label for="output" class="small muted">${t("Outputs")}</label>
+          ${select({ id: "output" }, [["", t("New layers only")], ...outputs], this.#output, (layer) => (this.#output = layer))}
           ${working ? html`<button @click=${() => working.abort()}>${t("Cancel")}</button>` : nothing}
           <button class="primary" ?disabled=${!!working} @click=${this.#run}>${t("Run")}</button>
         </footer>
@@ -87,11 +95,12 @@ export class ScriptConsole extends DeskElement {
       </div>`;
     const { layers, written, notes } = this.#answer;
     const { rows = [], result } = this.#answer.result as { rows?: string[][]; result?: unknown };
-    const output = [...rows.flat(), ...(result === undefined ? [] : [JSON.stringify(result, null, 2)])];
+    const part = (label: string, text?: string) =>
+      text ? [html`<p class="small muted">${label}</p>`, verbatim(text)] : nothing;
     const names = [...layers, ...written].map(({ name }) => name).join(", ");
     return html`<section class="result" role="status">
-      <h3>${names ? t("It wrote {names}.", { names }) : t("It ran, and changed nothing.")}</h3>
-      ${notes.map((note) => warning(note))} ${output.length > 0 ? verbatim(output.join("\n")) : nothing}
+      <h3>${names ? t("Written: {names}", { names }) : t("It ran, and changed nothing.")}</h3>
+      ${notes.map((note) => warning(note))} ${part(t("Log"), rows.join("\n"))} ${part(t("Returned"), JSON.stringify(result, null, 2))}
     </section>`;
   }
 

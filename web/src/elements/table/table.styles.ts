@@ -75,6 +75,12 @@ export const tableStyles = css`
     border-bottom: 1px dashed var(--draft);
     background: var(--sunken);
   }
+  /* Only a phone's table takes the place of the panel that made the preview. */
+  @container editor (width > 760px) {
+    .drafted .back {
+      display: none;
+    }
+  }
   .drafted .now {
     margin-left: auto;
   }

@@ -2,7 +2,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { until } from "lit/directives/until.js";
-import { Ellipsis, Funnel, ListChecks, Table2, X } from "lucide";
+import { ArrowLeft, Ellipsis, Funnel, ListChecks, Table2, X } from "lucide";
 import type { RowChange } from "../../../generated/protocol.ts";
 import { valueOf } from "../chat/fields.ts";
 import { dialogStyles } from "../chat/styles/dialogs.ts";
@@ -208,10 +208,12 @@ export class AttributeTable extends DeskElement {
         removed ? choice(t("{removed} removed", { removed }), "removed") : nothing,
       ];
     };
+    const side = this.state!.preview && this.desk!.panels.side;
     const key = JSON.stringify([applied?.data, layer.data, sheet.only, sheet.showsDraft]);
     return html`<div class="bar drafted" role="group" aria-label=${t("The draft's rows")}>
+      ${side ? html`<button class="back" @click=${() => this.desk!.show("side")}>${icon(ArrowLeft)}${t("Back to {panel}", { panel: side.label })}</button>` : nothing}
       <span class="badge draft">${t("Draft")}</span>
-      ${applied ? choice(t("All changes"), null) : html`<p class="muted">${t("A new layer. Apply the draft to edit it.")}</p>`}
+      ${applied ? choice(t("All changes"), null) : html`<p class="muted">${t("Not applied yet, so it cannot be edited.")}</p>`}
       ${edited ? guard([sheet, key], () => until(kinds().catch(causeOf))) : nothing}
       ${
         applied

@@ -118,6 +118,12 @@ export const previewStyles = css`
     max-width: 100%;
     font-size: 13px;
   }
+  /* A phone's sheet has no room for all of a receipt. */
+  @container editor (max-width: 760px) {
+    .result .receipt {
+      order: 1;
+    }
+  }
   .result h3 {
     display: flex;
     gap: 8px;

@@ -216,7 +216,7 @@ export class Toolbox extends Previewing {
       html`<button @click=${() => this.#showUnmatched(unmatched)}>
         ${icon(Unlink)}<span class="truncate">${t("Unmatched rows of {layer}", { layer: unmatched.layer })}</span>
       </button>`;
-    return [super.renderPreviewLinks(), this.#unmatched.map(link)];
+    return [this.#unmatched.map(link), super.renderPreviewLinks()];
   }
 
   async #showUnmatched(unmatched: Unmatched): Promise<void> {
@@ -227,7 +227,11 @@ export class Toolbox extends Previewing {
     if (this.preview?.writes) showTable(this.desk!, this.preview.writes, true);
   }
 
-  #renderAsideButtons(back: () => unknown) {
+  #renderAsideButtons(preview: () => unknown) {
+    const back = () => {
+      if (this.desk!.panels.dock?.id === "table") this.desk!.close("dock");
+      preview();
+    };
     return html`<button ?disabled=${!!this.working} @click=${this.apply}>${t("Keep as a layer")}</button>
       <button class="primary" ?disabled=${!!this.working} @click=${back}>${t("Back to the join")}</button>`;
   }

@@ -145,7 +145,7 @@ fn note_types(run: &mut Run, keys: &Keys, names: [&[String]; 2]) {
         let has_zeros = column.iter().any(|value| matches!(value.to_string().as_bytes(), [b'0', b'0'..=b'9', ..]));
         run.note(match other.is_numeric() {
             true if has_zeros => msg!(
-                "The key {texts} is text with leading zeros, which {others} has lost as a number. They were compared as numbers.",
+                "The keys were compared as numbers: {texts} is text with leading zeros, and {others} is a number without them.",
                 texts = texts,
                 others = others
             ),
