@@ -134,9 +134,9 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
         JSON.stringify(found),
       );
 
-      const [west, east] = ["120°", "100°"].map((name) => pdf.words.find(({ text }) => text === name).left);
+      const [west, east] = ["120°", "90°"].map((name) => pdf.words.find(({ text }) => text === name).left);
       const { ratio, latitude } = scaleOf(pdf);
-      const expected = (20 * metresADegreeOfLongitude(latitude)) / (((east - west) / 72) * 0.0254);
+      const expected = (30 * metresADegreeOfLongitude(latitude)) / (((east - west) / 72) * 0.0254);
       assert.ok(Math.abs(ratio / expected - 1) < 0.005, `1:${ratio} is stated, and 1:${expected} drawn`);
     },
   );
