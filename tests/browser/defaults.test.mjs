@@ -59,6 +59,13 @@ test("the table shortens computed numbers, and no others", async () => {
   assert.equal(await (await cell(page, 1, "share")).getAttribute("title"), "0.30000000000000004");
 });
 
+test("a value is saved by its button too", async () => {
+  await (await cell(page, 3, "share")).dblclick();
+  await page.keyboard.type("0.75");
+  await button("Save").click();
+  await page.getByRole("button", { name: /^Undo: Set share to 0.75/ }).waitFor();
+});
+
 test("Change type finds the decimal comma, and its error names the dialog's own fields", async () => {
   await fieldAction(page, "price", "Change type…");
   await page.getByLabel("Type", { exact: true }).selectOption("float");
@@ -103,11 +110,10 @@ test("on a phone, the unmatched rows are in sight and lead back to the join", as
   await button("Preview").click();
   const [link, footer] = [await button("Unmatched rows of shops").boundingBox(), await button("Apply").boundingBox()];
   assert.ok(link.y + link.height < footer.y);
-  for (const way of ["Back to Toolbox", "Close Table"]) {
+  for (const way of [[], ["Close Table"]]) {
     await button("Unmatched rows of shops").click();
     await page.getByRole("gridcell", { name: "B1" }).waitFor();
-    await button(way).click();
-    await button("Back to the join").click();
+    for (const name of [...way, "Back to the join"]) await button(name).click();
   }
   await button("Discard").click();
   await page.setViewportSize({ width: 1100, height: 760 });

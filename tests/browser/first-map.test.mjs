@@ -134,7 +134,11 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
         JSON.stringify(found),
       );
 
-      const [west, east] = ["120°", "90°"].map((name) => pdf.words.find(({ text }) => text === name).left);
+      // A label such as "120° W" is centred on its tick.
+      const [west, east] = ["120°", "90°"].map((name) => {
+        const at = pdf.words.findIndex(({ text }) => text === name);
+        return (pdf.words[at].left + pdf.words[at + 1].right) / 2;
+      });
       const { ratio, latitude } = scaleOf(pdf);
       const expected = (30 * metresADegreeOfLongitude(latitude)) / (((east - west) / 72) * 0.0254);
       assert.ok(Math.abs(ratio / expected - 1) < 0.005, `1:${ratio} is stated, and 1:${expected} drawn`);

@@ -13,8 +13,8 @@ import { tour } from "../support/screens.mjs";
 const MARK = "<samp>";
 /** On these the rest of the page changes too. */
 const WHOLE = ["empty editor", "feature card", "preview", "table", "plan"];
-/** Delete empties a cell, and a node's form changes its connections. */
-const HAS_OTHER_KEYS = /^cell editor: .*Set to no value|^workflow: <g class="edge/;
+/** Delete empties a cell, Enter saves it, and a node's form changes its connections. */
+const HAS_OTHER_KEYS = /^cell editor: .*(Set to no value|Save)|^workflow: <g class="edge/;
 
 let browser, server, endpoint, page;
 const found = { axe: [], pointerOnly: [], parsed: [], lost: [], errors: [] };

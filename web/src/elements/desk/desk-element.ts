@@ -8,6 +8,11 @@ export class DeskElement extends SessionElement {
   declare desk?: Desk;
   #unsubscribe?: () => void;
 
+  /** What a panel in the side column offers the table, when that has taken its place on a phone. */
+  get wayBack(): { label: string; run: () => void } | undefined {
+    return undefined;
+  }
+
   override connectedCallback(): void {
     super.connectedCallback();
     this.#subscribe();

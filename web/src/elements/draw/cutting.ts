@@ -8,7 +8,7 @@ import { selectedIn } from "./commands.ts";
 import { type Position, rectangle, wktOf } from "./geometry.ts";
 import { Sketch } from "./sketch.ts";
 import { idsWithin, visibleLayers } from "./sweep.ts";
-import { type Board, placesOf, type Spot, type Tool } from "./tool.ts";
+import { type Board, isTouch, placesOf, type Spot, type Tool } from "./tool.ts";
 
 const hasAreas = (layer: Layer) => layer.visible && dimensionsOf(layer).areas;
 const canBeSplit = (layer: Layer) => hasAreas(layer) || (layer.visible && dimensionsOf(layer).lines);
@@ -22,14 +22,21 @@ export function splitting(board: Board): Tool {
     const { layer, ids } = subject;
     const neighbours = await neighboursNear(desk, layer, spots);
     const args = { layer: layer.id, ids, wkt: wktOf("LINESTRING", line), neighbours };
-    await edit(desk, "split_features", args, t("Split in {layer}", { layer: layer.name }));
+    await edit(desk, "split_features", args, t("The split is made"));
     desk.set({ tool: "select", activeLayer: layer.id });
   };
   return new Sketch(board, "line", {
     get hint() {
-      return selectedIn(desk).some(({ layer }) => canBeSplit(layer))
-        ? t("Draw a line right across the selection.")
-        : t("Draw a line right across what you want to split.");
+      const [click, tap] = selectedIn(desk).some(({ layer }) => canBeSplit(layer))
+        ? [
+            t("Click the points of a line right across the selection."),
+            t("Tap the points of a line right across the selection."),
+          ]
+        : [
+            t("Click the points of a line right across what you want to split."),
+            t("Tap the points of a line right across what you want to split."),
+          ];
+      return isTouch() ? tap : click;
     },
     finish,
   });

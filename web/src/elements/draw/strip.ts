@@ -137,7 +137,7 @@ export class ToolStrip extends DeskElement {
       ${button("select")} ${menu(t("More ways to select"), ["box", "lasso"], [expressionCommand(desk)])}
       <hr aria-hidden="true" />
       <div class="wide">${(["point", "line", "polygon", "rectangle", "circle"] as const).map((tool) => button(tool))}</div>
-      ${menu(t("Draw"), [...SHAPES, "hole"], [], "narrow")}
+      ${menu(t("Draw"), [...SHAPES, "hole"], (["edit", "turn", "split"] as const).map(command), "narrow")}
       <div class="wide"><hr aria-hidden="true" /></div>
       ${button("edit", "turn")} ${button("split")}
       <div class="wide">${button("hole")}</div>

@@ -75,10 +75,14 @@ export const surfaceStyles = css`
     .bar p {
       padding-block: 5px;
     }
-    .toggle {
+    .controls {
+      flex-wrap: wrap;
+      justify-content: center;
+    }
+    .target ~ .toggle {
       width: var(--control);
     }
-    .toggle span {
+    .target ~ .toggle span {
       display: none;
     }
   }

@@ -32,8 +32,6 @@ export const editorStyles = css`
   .over {
     --covered: 284px;
   }
-  .bare alidade-map-view,
-  .bare .over,
   .folded alidade-map-view,
   .folded .over {
     --covered: 0px;
@@ -227,7 +225,6 @@ export const editorStyles = css`
   }
 
   @container editor (width > 760px) {
-    .bare .layers,
     .folded alidade-layer-list {
       display: none;
     }

@@ -110,7 +110,7 @@ export class AlidadeEditor extends SessionElement {
     const fold = this.folded ? t("Show the layers") : t("Fold the layers away");
     return html`
       <div
-        class=${classMap({ layout: true, bare, selecting: desk?.tool === "select", folded: !!this.folded })}
+        class=${classMap({ layout: true, selecting: desk?.tool === "select", folded: !!this.folded })}
         lang=${language}
         data-tab=${desk?.tab ?? "chat"}
         data-sheet=${desk?.sheet ?? "none"}
@@ -130,7 +130,7 @@ export class AlidadeEditor extends SessionElement {
               ${icon(this.folded ? ChevronDown : ChevronUp)}
             </button>
           </header>
-          ${bare ? html`<p class="muted">${t("No layers yet. Add data to make one.")}</p>` : null}
+          ${bare ? html`<p class="muted">${t("No layers yet. Add data, or draw on the map.")}</p>` : null}
           <alidade-layer-list .desk=${desk} .peek=${!!this.peek}></alidade-layer-list>
         </section>
         <alidade-map-view
@@ -218,6 +218,7 @@ export class AlidadeEditor extends SessionElement {
         <button class="primary" @click=${this.#choose}>${t("Choose files")}</button>
         <slot name="empty"></slot>
       </div>
+      <p class="small muted">${t("Or draw, with the tools above.")}</p>
     </section>`;
   }
 

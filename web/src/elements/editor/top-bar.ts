@@ -90,7 +90,7 @@ export class TopBar extends DeskElement {
           display: none;
         }
       }
-      @container editor (max-width: 1180px) {
+      @container editor (max-width: 1260px) {
         button.search {
           min-width: var(--control);
           margin: 0;

@@ -31,12 +31,18 @@ export class ScriptConsole extends DeskElement {
     previewStyles,
     consoleStyles,
     css`
+      @container editor (width > 760px) {
+        :host {
+          grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+        }
+      }
       footer .combo {
         flex: 1;
         min-width: 0;
       }
       /* So that a line's number in an error can be counted. */
       .code {
+        min-height: 6lh;
         white-space: pre;
       }
       .remark p {

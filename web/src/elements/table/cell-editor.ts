@@ -17,7 +17,7 @@ export interface Entry {
 export interface Finish {
   /** Absent if the cell is to stay as it is. */
   value?: string | null;
-  /** The key that ended it, unless the focus left. */
+  /** The key that ended it, unless the focus left. A button counts as Escape, since the cursor stays. */
   key?: "Enter" | "Tab" | "Shift+Tab" | "Escape";
 }
 
@@ -80,6 +80,15 @@ export class CellEditor extends LitElement {
         color: var(--muted);
         font-weight: 400;
       }
+      div {
+        display: flex;
+        flex-wrap: wrap;
+      }
+      button.keep {
+        margin-left: auto;
+        color: var(--accent);
+        font-weight: 600;
+      }
     `,
   ];
 
@@ -99,14 +108,10 @@ export class CellEditor extends LitElement {
         @blur=${this.#blur}
       ></textarea>
       ${error ? html`<p class="small" role="alert">${error}</p>` : nothing}
-      <button
-        class="quiet small"
-        tabindex="-1"
-        @mousedown=${(event: Event) => event.preventDefault()}
-        @click=${() => this.#finish({ value: null, key: "Escape" })}
-      >
-        ${t("Set to no value")}
-      </button>
+      <div @mousedown=${(event: Event) => event.preventDefault()}>
+        <button class="quiet small" tabindex="-1" @click=${() => this.#finish({ value: null, key: "Escape" })}>${t("Set to no value")}</button>
+        <button class="quiet small keep" tabindex="-1" @click=${() => this.#finish({ value: this.#value, key: "Escape" })}>${t("Save|a value")}</button>
+      </div>
     `;
   }
 

@@ -209,9 +209,15 @@ export class AttributeTable extends DeskElement {
       ];
     };
     const side = this.state!.preview && this.desk!.panels.side;
+    const back =
+      side &&
+      (side.content.wayBack ?? {
+        label: t("Back to {panel}", { panel: side.label }),
+        run: () => this.desk!.show("side"),
+      });
     const key = JSON.stringify([applied?.data, layer.data, sheet.only, sheet.showsDraft]);
     return html`<div class="bar drafted" role="group" aria-label=${t("The draft's rows")}>
-      ${side ? html`<button class="back" @click=${() => this.desk!.show("side")}>${icon(ArrowLeft)}${t("Back to {panel}", { panel: side.label })}</button>` : nothing}
+      ${back ? html`<button class="back" @click=${back.run}>${icon(ArrowLeft)}${back.label}</button>` : nothing}
       <span class="badge draft">${t("Draft")}</span>
       ${applied ? choice(t("All changes"), null) : html`<p class="muted">${t("Not applied yet, so it cannot be edited.")}</p>`}
       ${edited ? guard([sheet, key], () => until(kinds().catch(causeOf))) : nothing}

@@ -118,9 +118,12 @@ export const previewStyles = css`
     max-width: 100%;
     font-size: 13px;
   }
-  /* A phone's sheet has no room for all of a receipt. */
+  /* A phone's sheet has no room for all of a receipt, so its notes go after the buttons. */
   @container editor (max-width: 760px) {
     .result .receipt {
+      display: contents;
+    }
+    .result .receipt > p {
       order: 1;
     }
   }

@@ -68,6 +68,15 @@ export const toolboxStyles = css`
     border-top: 1px solid var(--border);
     background: var(--sunken);
   }
+  @container editor (max-width: 760px) {
+    .body:has(~ .result:not(.done)) {
+      display: none;
+    }
+    .result:not(.done) {
+      flex: 1;
+      max-height: none;
+    }
+  }
   .result.done h3 .icon {
     color: var(--success);
   }

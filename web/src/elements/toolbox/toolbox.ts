@@ -57,6 +57,14 @@ export class Toolbox extends Previewing {
     await this.#form?.updateComplete;
   }
 
+  override get wayBack() {
+    const run = () => {
+      if (this.desk!.panels.dock?.id === "table") this.desk!.close("dock");
+      void this.#start();
+    };
+    return this.#aside && this.preview ? { label: t("Back to the join"), run } : undefined;
+  }
+
   override focus(): void {
     (this.#form ?? this.renderRoot.querySelector("input"))?.focus();
   }
@@ -152,16 +160,7 @@ export class Toolbox extends Previewing {
       await this.updateComplete;
       this.focus();
     };
-    const start = async () => {
-      if (!this.#form!.reportValidity()) return;
-      clearTimeout(this.#checking);
-      this.#made = this.#aside = undefined;
-      await this.compute(this.#args);
-      this.#unmatched = unmatchedIn(this.preview).filter(({ keep }) => keep !== this.#params.keep);
-      this.requestUpdate();
-      await this.#form?.updateComplete;
-      this.#form?.renderRoot.querySelector(".fault")?.scrollIntoView({ block: "center" });
-    };
+    const start = () => void this.#start();
     // The rules are wrapped as comments are, and a model's Markdown keeps its line breaks.
     const details = translation(algorithm.details) ?? algorithm.details.replace(/(?<!\n)\n(?!\n|\s*[-|])/g, " ");
     const rules = () => html`<div class="prose">${markdown(details)}</div>`;
@@ -174,7 +173,7 @@ export class Toolbox extends Previewing {
           <h2>${titleOf(algorithm.name)}</h2>
         </header>
         <p class="muted small">${plain(algorithm.description)}</p>
-        ${this.#hasSuggestedKeys ? html`<p class="small suggested" role="status">${icon(Sparkles)}${t("The key fields were filled in because their values match.")}</p>` : nothing}
+        ${this.#hasSuggestedKeys ? html`<p class="small suggested" role="status">${icon(Sparkles)}${t("The key fields were filled in: {field} and {other}, whose values match.", { field: String(this.#params.on), other: String(this.#params.target_on) })}</p>` : nothing}
         <alidade-algorithm-form
           .project=${this.project}
           .algorithm=${algorithm}
@@ -207,7 +206,18 @@ export class Toolbox extends Previewing {
         ${fold(t("How it works"), rules)}
       </div>
       ${this.renderPreview()} ${this.#renderMade()}
-      <footer>${this.#aside && this.preview ? this.#renderAsideButtons(start) : this.renderButtons(t("Preview"), () => void start())}</footer>`;
+      <footer>${this.wayBack ? this.#renderAsideButtons(this.wayBack) : this.renderButtons(t("Preview"), start)}</footer>`;
+  }
+
+  async #start(): Promise<void> {
+    if (!this.#form!.reportValidity()) return;
+    clearTimeout(this.#checking);
+    this.#made = this.#aside = undefined;
+    await this.compute(this.#args);
+    this.#unmatched = unmatchedIn(this.preview).filter(({ keep }) => keep !== this.#params.keep);
+    this.requestUpdate();
+    await this.#form?.updateComplete;
+    this.#form?.renderRoot.querySelector(".fault")?.scrollIntoView({ block: "center" });
   }
 
   protected override renderPreviewLinks() {
@@ -227,13 +237,9 @@ export class Toolbox extends Previewing {
     if (this.preview?.writes) showTable(this.desk!, this.preview.writes, true);
   }
 
-  #renderAsideButtons(preview: () => unknown) {
-    const back = () => {
-      if (this.desk!.panels.dock?.id === "table") this.desk!.close("dock");
-      preview();
-    };
+  #renderAsideButtons({ label, run }: { label: string; run: () => void }) {
     return html`<button ?disabled=${!!this.working} @click=${this.apply}>${t("Keep as a layer")}</button>
-      <button class="primary" ?disabled=${!!this.working} @click=${back}>${t("Back to the join")}</button>`;
+      <button class="primary" ?disabled=${!!this.working} @click=${run}>${label}</button>`;
   }
 
   #setParams(params: Params): void {
