@@ -243,6 +243,9 @@ test("a split across a shared border gives the neighbour its vertex", async () =
   await editing(page, () => clickAt(page, path("-8.7 5.7, -4.5 5.7, -4.5 5.7")));
   const [west, east, piece] = (await features(layer)).slice(-3);
   assert.deepEqual([inBoth(west, east).length, inBoth(piece, east).length], [2, 2]);
+  await clickAt(page, [at(-7, 6.5)]);
+  await page.locator("alidade-feature-card").waitFor();
+  assert.equal(await page.locator(".notice.done").count(), 0);
   for (let step = 0; step < 3; step++) await editing(page, () => button(/^Undo/).click());
   await lookAtGrid();
 });

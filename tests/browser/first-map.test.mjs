@@ -118,6 +118,10 @@ test("the unemployment table is joined to the counties, coloured by rate and pri
     const named = await darkPixels();
     await dialog.getByLabel("Place names").uncheck();
     assert.deepEqual([named > 100, await darkPixels()], [true, 0]);
+    await dialog.getByRole("button", { name: "Zoom in" }).click();
+    await press("Cancel");
+    await openPrint(page);
+    assert.equal(await dialog.getByLabel("Area").locator(":checked").innerText(), "As moved on the page");
   });
 
   await t.test(

@@ -43,7 +43,8 @@ function mend(geometry) {
   // A spike at its top hides which way a ring winds, and then only one winding gives the whole shape.
   const [one, other] = [geometry, tidy(geometry)].map((wound) => BufferOp.bufferOp(read(wound), 0));
   const mended = one.getArea() > other.getArea() ? one : other;
-  if (Math.abs(mended.getArea() / read(geometry).getArea() - 1) > 0.001) throw new Error("A county lost some of its area.");
+  if (Math.abs(mended.getArea() / read(geometry).getArea() - 1) > 0.001)
+    throw new Error("A county lost some of its area.");
   return tidy(new GeoJSONWriter().write(mended));
 }
 

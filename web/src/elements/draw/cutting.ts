@@ -22,7 +22,7 @@ export function splitting(board: Board): Tool {
     const { layer, ids } = subject;
     const neighbours = await neighboursNear(desk, layer, spots);
     const args = { layer: layer.id, ids, wkt: wktOf("LINESTRING", line), neighbours };
-    await edit(desk, "split_features", args, t("The split is made"));
+    await edit(desk, "split_features", args, t("Split|it has been"));
     desk.set({ tool: "select", activeLayer: layer.id });
   };
   return new Sketch(board, "line", {

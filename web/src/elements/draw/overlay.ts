@@ -3,6 +3,9 @@ import { nothing, svg } from "lit";
 import { pathsOf, type Position, type Shape } from "./geometry.ts";
 import { type Board, type Marks, pixelOf, type Spot } from "./tool.ts";
 
+/** In pixels. */
+const LABEL_ROOM = 120;
+
 export function renderMarks(
   board: Board,
   { shapes = [], isDashed, guides = [], vertices = [], middles = [], active, label }: Marks,
@@ -27,11 +30,12 @@ export function renderMarks(
   };
   const points = shapes.flatMap((shape) => (shape.type === "MultiPoint" ? shape.coordinates : []));
   const text = label && pixelOf(board, label.at);
+  const fitsRight = text && text.x + LABEL_ROOM < board.map.getCanvas().clientWidth;
   return svg`
     ${guides.map((guide) => svg`<path class="guide" d=${trace(guide)} />`)}
     ${shapes.filter(({ type }) => type !== "MultiPoint").map(outline)}
     ${dots(points, "active")} ${dots(middles, "middle")} ${dots(vertices, "vertex")} ${dots(active ? [active] : [], "active")}
-    ${text ? svg`<text x=${text.x + 14} y=${text.y - 12}>${label.text}</text>` : nothing}
+    ${text ? svg`<text x=${text.x + (fitsRight ? 14 : -14)} y=${text.y - 12} text-anchor=${fitsRight ? "start" : "end"}>${label.text}</text>` : nothing}
   `;
 }
 

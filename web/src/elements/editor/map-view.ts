@@ -421,7 +421,9 @@ export class MapView extends DeskElement {
   #choose(picked: Picked | undefined): void {
     this.picked = picked;
     this.session?.select(picked ? [[picked.layer.id, [picked.id]]] : []);
-    if (picked) this.desk?.set({ activeLayer: picked.layer.id });
+    // On a phone a notice covers the card, and one that would go by itself can go now.
+    const notices = this.desk?.notices.filter(({ tone }) => tone !== "done");
+    if (picked) this.desk?.set({ activeLayer: picked.layer.id, notices });
   }
 
   #toggle({ layer, id }: Picked): void {

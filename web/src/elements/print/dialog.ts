@@ -27,7 +27,10 @@ const MOVED = "\0";
 type Choices = Pick<PageContent, "title" | "note" | "paper" | "orientation" | "legend" | "place_names">;
 
 /** By project, so that a correction needs no retyping. A title that was not typed follows the project's. */
-const lastChoices = new WeakMap<object, { page: Choices; usualTitle: string }>();
+const lastChoices = new WeakMap<
+  object,
+  { page: Choices; usualTitle: string; view: string; framed: string; moved?: Bounds }
+>();
 
 /** It is given the map's view. */
 export class PrintDialog extends Dialog<Bounds> {
@@ -70,10 +73,13 @@ export class PrintDialog extends Dialog<Bounds> {
     const paper = /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4";
     this.#page = last?.page ?? { title, note: "", paper, orientation: "landscape", legend: true, place_names: true };
     if (this.#page.title === last?.usualTitle) this.#page.title = title;
-    lastChoices.set(this.project!, { page: this.#page, usualTitle: title });
+    // Once the person has looked elsewhere, that is what they mean to print.
+    if (last?.view === String(this.given)) [this.#framed, this.#moved] = [last.framed, last.moved];
   }
 
   override disconnectedCallback(): void {
+    const [usualTitle, view] = [this.state!.project.title, String(this.given)];
+    lastChoices.set(this.project!, { page: this.#page, usualTitle, view, framed: this.#framed, moved: this.#moved });
     this.#closing.abort();
     super.disconnectedCallback();
   }
