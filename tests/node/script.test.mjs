@@ -146,7 +146,9 @@ test("a script that fails, overreaches or falls short changes nothing", async (t
     kind: "script_failed",
     message: /line 3.*TypeError.*so far/,
   });
-  await assert.rejects(run(`writeLayer(" WELLS", [])`), { message: /overwrites only the layers in its outputs/ });
+  await assert.rejects(run(`writeLayer(" WELLS", [])`), {
+    message: /overwrites only the layers that are named in "outputs"/,
+  });
   await assert.rejects(run(`runAlgorithm("buffer", { layer: "wells", distance_m: 1 }, "wells")`), {
     message: /overwrites only/,
   });
