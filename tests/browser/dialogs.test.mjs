@@ -190,8 +190,6 @@ test("each kind of background is drawn with its credit, and a project's own only
     await shown(credit);
     return sahara();
   };
-  // Near enough for the world to be four tiles.
-  await page.locator("alidade-map-view").evaluate(({ map }) => void map.jumpTo({ center: [10, 23], zoom: 1 }));
   const [red, , blue] = await use("PMTiles file", "sea.pmtiles", {}, "Sea Co");
   assert.ok(blue > red + 20);
   assert.deepEqual(await use("PMTiles file", "photo.pmtiles", {}, "Air & Co"), [0, 0, 255]);

@@ -78,7 +78,8 @@ export class MapView extends DeskElement {
   fit(bounds: Bounds, animate = true): void {
     const margin = Math.min(40, this.clientWidth / 12, this.clientHeight / 12);
     const top = Math.min(margin + TOOLS_HEIGHT, this.clientHeight / 4);
-    const padding = { top, right: margin, bottom: margin, left: margin + this.#covered };
+    // The world is only a backdrop, and may run under the layer list.
+    const padding = { top, right: margin, bottom: margin, left: margin + (bounds === WORLD ? 0 : this.#covered) };
     this.map?.fitBounds(fittable(bounds), { padding, maxZoom: 15, animate, duration: 700 });
   }
 
