@@ -1,6 +1,7 @@
 //! A domain's rules and tools, from `skills/<name>/SKILL.md`.
 
 use serde::Deserialize;
+use std::sync::LazyLock;
 use ts_rs::TS;
 
 const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/skills.rs"));
@@ -62,10 +63,14 @@ impl<'a> Skill<'a> {
 }
 
 pub fn skills() -> impl Iterator<Item = Skill<'static>> {
-    FILES.iter().copied().map(Skill::parse)
+    static SKILLS: LazyLock<Vec<Skill>> = LazyLock::new(|| FILES.iter().copied().map(Skill::parse).collect());
+    SKILLS.iter().copied()
 }
 
 /// `None` for the tools of the conversation itself.
 pub fn skill_of(tool: &str) -> Option<Skill<'static>> {
-    skills().find(|skill| skill.tools().any(|name| name == tool))
+    // Each state that is published asks this of many tools.
+    static OWNERS: LazyLock<Vec<(&str, Skill)>> =
+        LazyLock::new(|| skills().flat_map(|skill| skill.tools().map(move |name| (name, skill))).collect());
+    OWNERS.iter().find(|(name, _)| *name == tool).map(|(_, skill)| *skill)
 }
