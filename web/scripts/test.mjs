@@ -40,8 +40,8 @@ function nodeTests(name) {
     const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
     const files = names.filter((file) => file.endsWith(".test.mjs")).map((file) => join("tests", name, file));
     if (files.length === 0) throw new Failure(`There are no tests in tests/${name}.`);
-    // One file at a time: a browser that draws in software takes every core.
-    const args = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...files];
+    // A browser that draws in software takes every core.
+    const args = ["--test", "--test-reporter=spec", `--test-concurrency=${name === "node" ? 2 : 1}`, ...files];
     await step(`Running tests/${name}`, () => run(process.execPath, args, { env: { ALIDADE_PROFILE: profile } }));
   };
 }
