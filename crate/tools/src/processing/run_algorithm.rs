@@ -68,16 +68,18 @@ fn check(args: &mut Args, scope: &mut Scope) -> Result<Message> {
     let algorithm = checked(&args.algorithm, &mut args.params)?;
     algorithm.name.clone_into(&mut args.algorithm);
     let replace = args.replace == Some(true);
+    let first = algorithm.inputs.first().and_then(|input| Definition::names_in(&mut args.params, input.param).next());
+    let first = first.map_or("", |name| scope.project.find(name).map_or(name, |layer| &layer.name)).to_owned();
     let output = args.output.get_or_insert_with(|| {
-        let first =
-            algorithm.inputs.first().and_then(|input| Definition::names_in(&mut args.params, input.param).next());
-        let first = first.map_or("", |name| scope.project.find(name).map_or(name, |layer| &layer.name));
         let usual = format!("{first} {}", algorithm.name.replace('_', " "));
-        if replace { first.to_owned() } else { scope.project.free_name(usual.trim()) }
+        if replace { first.clone() } else { scope.project.free_name(usual.trim()) }
     });
     scope.output(output, replace)?;
     let (_, action) = algorithm.prepare(&mut args.params, &mut |name| scope.layer(name))?;
     Ok(match scope.project.holder_of(output) {
+        Some(layer) if *layer.name == first => {
+            msg!("{action}, changing \"{output}\" itself", action = action, output = &*output)
+        }
         Some(_) => msg!("{action}, replacing \"{output}\"", action = action, output = &*output),
         None => msg!("{action}, to make \"{output}\"", action = action, output = &*output),
     })

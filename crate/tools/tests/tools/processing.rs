@@ -84,7 +84,11 @@ fn replacing_a_layer_is_destructive_and_keeps_its_id() {
     let args = json!({ "algorithm": "buffer", "params": { "layer": "wells", "distance_m": 50_000 }, "replace": true });
     let prepared = prepare(&bench, args.clone()).unwrap();
     assert_eq!(prepared.safety, Safety::Destructive);
-    assert_eq!(prepared.summary.to_string(), r#"Buffer "wells" by 50 km, replacing "wells""#);
+    assert_eq!(prepared.summary.to_string(), r#"Buffer "wells" by 50 km, changing "wells" itself"#);
+    let mut over_another = args.clone();
+    over_another["output"] = json!("districts");
+    let summary = prepare(&bench, over_another).unwrap().summary.to_string();
+    assert_eq!(summary, r#"Buffer "wells" by 50 km, replacing "districts""#);
     bench.call("run_algorithm", args).unwrap();
     assert!(bench.project.layer(&LayerId("id-wells".into())).unwrap().data.has_dimension(2));
 }
