@@ -327,6 +327,7 @@ test("a phone draws and reshapes by touch", async () => {
   await page.getByText("Tap a feature to move").waitFor();
   await page.touchscreen.tap(...(await pixelsOf(page, [at(-3, 0)]))[0]);
   await page.getByText("Drag a vertex, an edge or the whole shape").waitFor();
+  assert.equal(await page.getByRole("group", { name: "Selection" }).count(), 0);
   await editing(page, () => swipe(path("-6 -2, -6 -3, -7 -4")));
   const [square, circle] = (await features("Polygons")).map(vertices);
   assert.ok(path("-7 -4, 0 -2, 0 3, -6 3").every((corner, index) => isNear(corner, square[index])));
@@ -346,4 +347,10 @@ test("a phone draws and reshapes by touch", async () => {
   await drawn(page);
   assert.ok((await zoom()) > start + 0.5);
   assert.deepEqual(vertices((await features("Polygons"))[0]), square);
+
+  await button(/^Undo/).tap();
+  await page.getByRole("heading", { name: /^Undone: Reshape/ }).waitFor();
+  await button(/^Redo/).tap();
+  await page.getByRole("heading", { name: /^Redone: Reshape/ }).waitFor();
+  assert.equal(await page.getByRole("heading", { name: /^Undone/ }).count(), 0);
 });

@@ -1,6 +1,17 @@
 import { History, Redo2, Undo2 } from "lucide";
 import type { Feature } from "../desk/command.ts";
+import type { Desk } from "../desk/desk.ts";
+import type { Notice } from "../editor/notices.ts";
 import { say, t } from "../i18n.ts";
+
+let lastTold: Notice | undefined;
+
+/** A finger gets no tooltip to say what the button does, so it is told afterwards. */
+function tell(desk: Desk, title: string): void {
+  if (!matchMedia("(hover: none)").matches) return;
+  if (lastTold) desk.dismiss(lastTold);
+  desk.notify((lastTold = { tone: "done", title }));
+}
 
 export const history: Feature = {
   commands(desk) {
@@ -17,7 +28,12 @@ export const history: Feature = {
         place: "icon",
         shortcuts: ["Mod+Z"],
         disabled: !undo,
-        run: () => desk.attempt(t("Nothing was undone"), (project) => project.undo()),
+        run: () =>
+          desk.attempt(t("Nothing was undone"), async (project) => {
+            const change = desk.state.undo;
+            await project.undo();
+            if (change) tell(desk, t("Undone: {change}", { change: say(change) }));
+          }),
       },
       {
         id: "redo",
@@ -28,7 +44,12 @@ export const history: Feature = {
         place: "icon",
         shortcuts: ["Mod+Shift+Z", "Mod+Y"],
         disabled: !redo,
-        run: () => desk.attempt(t("Nothing was redone"), (project) => project.redo()),
+        run: () =>
+          desk.attempt(t("Nothing was redone"), async (project) => {
+            const change = desk.state.redo;
+            await project.redo();
+            if (change) tell(desk, t("Redone: {change}", { change: say(change) }));
+          }),
       },
       {
         ...panel,
