@@ -18,7 +18,7 @@ fn of(numbers: &[f64]) -> Numbers {
 #[test]
 fn quantiles_hold_equal_numbers_of_rows() {
     let numbers: Vec<f64> = (1..=100).map(f64::from).collect();
-    assert_eq!(of(&numbers).quantiles(4), [0., 25., 50., 75., 100.]);
+    assert_eq!(of(&numbers).quantiles(4), [1., 25., 50., 75., 100.]);
 }
 
 #[test]
@@ -36,13 +36,13 @@ fn edges_are_round_even_among_dense_numbers() {
     // The quartiles of the square of a uniform number are 1/16, 1/4 and 9/16.
     let numbers: Vec<f64> = (1..100_000).map(|step| (f64::from(step) / 100_000.).powi(2)).collect();
     assert_eq!(of(&numbers).quantiles(4), [0., 0.06, 0.25, 0.55, 1.]);
-    assert_eq!(of(&[0.013, 0.301]).equal_intervals(3), [0.01, 0.11, 0.205, 0.305]);
+    assert_eq!(of(&[0.013, 0.301]).equal_intervals(3), [0.013, 0.11, 0.205, 0.301]);
 }
 
 #[test]
 fn natural_breaks_fall_in_the_gaps() {
     let numbers = [1., 2., 3., 4., 5., 6., 7., 8., 9., 98., 99., 101., 103., 740.];
-    assert_eq!(of(&numbers).natural_breaks(3), [0., 50., 500., 750.]);
+    assert_eq!(of(&numbers).natural_breaks(3), [1., 50., 500., 740.]);
     let many: Vec<f64> = (0..60_000).map(|row| f64::from(row % 3 * 1000 + row % 97)).collect();
     assert_eq!(counts(&of(&many).natural_breaks(3), &many), [20_000; 3]);
 }
@@ -51,6 +51,13 @@ fn natural_breaks_fall_in_the_gaps() {
 fn given_breaks_are_kept_even_beyond_the_numbers() {
     assert_eq!(of(&[3., 8.]).enclosing(vec![0., 5., 10.]), [0., 0., 5., 10., 10.]);
     assert!(Numbers::new(vec![f64::INFINITY]).is_none());
+}
+
+#[test]
+fn the_outer_edges_are_the_extremes_to_the_last_digit_of_the_others() {
+    assert_eq!(of(&[0.012, 0.301]).enclosing(vec![0.059, 0.115]), [0.012, 0.059, 0.115, 0.301]);
+    assert_eq!(of(&[-12.345, 67.801]).enclosing(vec![0.5, 20.]), [-12.4, 0.5, 20., 67.9]);
+    assert_eq!(of(&[82., 9_818_605.]).enclosing(vec![10_000.]), [82., 10_000., 9_818_605.]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod rounding;
 
 pub use ramps::{NO_DATA, QUALITATIVE, Ramp};
 
-use rounding::roundest;
+use rounding::{last_place, roundest};
 
 /// A column's numbers, ready to be classed.
 pub struct Numbers {
@@ -53,8 +53,11 @@ impl Numbers {
         let (least, most) = self.range();
         let (first, last) = (breaks.first().copied().unwrap_or(most), breaks.last().copied().unwrap_or(least));
         let (least, most) = (least.min(first), most.max(last));
-        let lower = roundest(least, &|edge, _| edge <= least && least - edge <= first / 20.0 - least / 20.0);
-        let upper = roundest(most, &|edge, _| edge >= most && edge - most <= most / 20.0 - last / 20.0);
+        // A reader takes the outer edges for the extremes, so they are right to the last digit that a legend shows.
+        let unit = last_place(&breaks);
+        let is_near = |gap: f64, room: f64, step: f64| step <= unit && (0.0..=room).contains(&gap);
+        let lower = roundest(least, &|edge, step| is_near(least - edge, first / 20.0 - least / 20.0, step));
+        let upper = roundest(most, &|edge, step| is_near(edge - most, most / 20.0 - last / 20.0, step));
         [lower].into_iter().chain(breaks).chain([upper]).collect()
     }
 

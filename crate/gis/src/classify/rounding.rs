@@ -17,3 +17,9 @@ pub fn roundest(exact: f64, accept: &dyn Fn(f64, f64) -> bool) -> f64 {
     }
     exact
 }
+
+/// The value of the finest decimal place that any of the numbers has. For whole ones it is 1.
+pub fn last_place(numbers: &[f64]) -> f64 {
+    let decimals = numbers.iter().filter_map(|number| Some(number.to_string().split_once('.')?.1.len()));
+    1.0 / 10f64.powi(decimals.max().unwrap_or(0) as i32)
+}

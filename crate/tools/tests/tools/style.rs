@@ -35,18 +35,18 @@ fn a_count_is_classed_with_its_zeros_and_its_nulls_apart() {
     let summary = prepare(&bench, "style_layer", on_counties(json!({ "field": "airports" }))).summary;
     assert_eq!(summary.to_string(), "Colour \"counties\" by airports, in 5 classes");
     let legend =
-        json!([["0", "#ffffff", 4], ["1", "#ff0000", 1], ["2 to 4500", "#000080", 2], ["(no data)", "#dddddd", 1]]);
+        json!([["0", "#ffffff", 4], ["1", "#ff0000", 1], ["2 to 4321", "#000080", 2], ["(no data)", "#dddddd", 1]]);
     assert_eq!(style(&mut bench, args), legend);
-    assert_eq!(coloring(&bench)["graduated"]["edges"], json!([0., 0., 1., 4500.]));
+    assert_eq!(coloring(&bench)["graduated"]["edges"], json!([0., 0., 1., 4321.]));
 }
 
 #[test]
 fn each_method_makes_its_own_classes() {
     let mut bench = project();
     for (args, edges) in [
-        (json!({ "field": "airports", "breaks": [10, 1] }), json!([0., 1., 10., 4500.])),
-        (json!({ "method": "equal_interval", "classes": 2 }), json!([0., 2200., 4400.])),
-        (json!({ "method": "natural_breaks", "classes": 2 }), json!([0., 50., 4500.])),
+        (json!({ "field": "airports", "breaks": [10, 1] }), json!([0., 1., 10., 4321.])),
+        (json!({ "method": "equal_interval", "classes": 2 }), json!([0., 2200., 4321.])),
+        (json!({ "method": "natural_breaks", "classes": 2 }), json!([0., 50., 4321.])),
     ] {
         style(&mut bench, args);
         assert_eq!(coloring(&bench)["graduated"]["edges"], edges);
