@@ -12,6 +12,8 @@ pub const USUAL_ROWS: usize = 100;
 /// A wide table gets fewer rows.
 const MOST_CELLS: usize = 30_000;
 const LONGEST_CELL: usize = 300;
+/// The cells of a small table share this many characters, so that one shape's WKT can be read whole.
+const ROOM_FOR_CELLS: usize = 6000;
 const GLIMPSED_ROWS: usize = 3;
 const GLIMPSED_FIELDS: usize = 30;
 const LONGEST_GLIMPSE: usize = 120;
@@ -67,10 +69,17 @@ pub fn answer(job: &mut Job, layer: &Layer, mut clauses: Clauses, limit: usize, 
 /// `columns` have the first `rows` of `total_rows`, of which `wanted` were asked for.
 pub fn report(columns: &[(String, Column)], rows: usize, total_rows: usize, wanted: usize, show: bool) -> Report {
     let rows = rows.min((MOST_CELLS / columns.len().max(1)).max(1));
-    let row = |row| columns.iter().map(|(_, column)| cell(column.get(row))).collect();
+    let longest = (ROOM_FOR_CELLS / (rows * columns.len()).max(1)).max(LONGEST_CELL);
+    let row = |row| columns.iter().map(|(_, column)| cell_within(column.get(row), longest)).collect();
     let names = columns.iter().map(|(name, _)| name.clone()).collect();
     let table = ResultTable { columns: names, rows: (0..rows).map(row).collect(), total_rows, show };
+    let is_cut = |cell: &Json| cell.as_str().is_some_and(|text| text.chars().nth(longest).is_some());
+    let has_cuts = table.rows.iter().flatten().any(is_cut);
     let mut report = Report { table: Some(table), ..Report::default() };
+    if has_cuts {
+        let note = msg!("Long values are cut short. For more, ask for fewer rows and columns, or use substr.");
+        report.receipt.notes.push(note);
+    }
     if rows < wanted.min(total_rows) {
         let note =
             msg!("The table holds the first {rows}. For them all, make a layer.", rows = count(rows, "row", "rows"));

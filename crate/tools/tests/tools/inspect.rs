@@ -121,7 +121,12 @@ fn long_tables_and_cells_are_cut_and_say_so() {
     let table = report.table.unwrap();
     assert_eq!((table.rows.len(), table.total_rows, &*table.columns[0]), (1000, 1500, "Long text"));
     assert_eq!(table.rows[0][0], "é".repeat(300) + "…");
-    assert!(report.receipt.notes[0].to_string().contains("first 1,000 rows"));
+    assert!(report.receipt.notes[0].to_string().contains("cut short"));
+    assert!(report.receipt.notes[1].to_string().contains("first 1,000 rows"));
+
+    let one = json!({ "layer": "notes", "select": ["Long text"], "limit": 1 });
+    let report = bench.call("query_layer", one).unwrap().report;
+    assert_eq!((&report.table.unwrap().rows[0][0], report.receipt.notes.len()), (&json!(long), 0));
 }
 
 #[test]
