@@ -243,9 +243,6 @@ test("a split across a shared border gives the neighbour its vertex", async () =
   await editing(page, () => clickAt(page, path("-8.7 5.7, -4.5 5.7, -4.5 5.7")));
   const [west, east, piece] = (await features(layer)).slice(-3);
   assert.deepEqual([inBoth(west, east).length, inBoth(piece, east).length], [2, 2]);
-  await clickAt(page, [at(-7, 6.5)]);
-  await page.locator("alidade-feature-card").waitFor();
-  assert.equal(await page.locator(".notice.done").count(), 0);
   for (let step = 0; step < 3; step++) await editing(page, () => button(/^Undo/).click());
   await lookAtGrid();
 });
@@ -348,8 +345,13 @@ test("a phone draws and reshapes by touch", async () => {
   assert.ok((await zoom()) > start + 0.5);
   assert.deepEqual(vertices((await features("Polygons"))[0]), square);
 
+  await button("Select").tap();
+  await page.touchscreen.tap(...(await pixelsOf(page, [at(-3, 0)]))[0]);
+  const card = page.locator("alidade-feature-card");
+  await card.waitFor();
   await button(/^Undo/).tap();
-  await page.getByRole("heading", { name: /^Undone: Reshape/ }).waitFor();
+  const notice = await page.locator(".notice", { hasText: /Undone: Reshape/ }).boundingBox();
+  assert.ok(notice.y + notice.height <= (await card.boundingBox()).y, "The notice is clear of the card");
   await button(/^Redo/).tap();
   await page.getByRole("heading", { name: /^Redone: Reshape/ }).waitFor();
   assert.equal(await page.getByRole("heading", { name: /^Undone/ }).count(), 0);

@@ -9,6 +9,7 @@ import { language, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { FollowLanguage } from "../language.ts";
 import { isolation, theme } from "../theme.ts";
+import { isTouch } from "../touch.ts";
 import { Actions } from "./actions.ts";
 import "./composer.ts";
 import type { Composer } from "./composer.ts";
@@ -254,7 +255,7 @@ export class AlidadeChat extends LitElement {
 
   /** A button that was pressed may vanish, and Escape must still stop the run. A phone's keyboard must not rise. */
   #keepFocus(): void {
-    if (!matchMedia("(pointer: coarse)").matches) this.focus();
+    if (!isTouch()) this.focus();
   }
 
   #pressed = (event: KeyboardEvent) => {

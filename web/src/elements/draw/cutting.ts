@@ -3,12 +3,13 @@ import type { Layer } from "../../../generated/protocol.ts";
 import type { Desk } from "../desk/desk.ts";
 import { t } from "../i18n.ts";
 import { dimensionsOf } from "../map/paint.ts";
+import { isTouch } from "../touch.ts";
 import { edit, type Features, neighboursOf } from "./actions.ts";
 import { selectedIn } from "./commands.ts";
 import { type Position, rectangle, wktOf } from "./geometry.ts";
 import { Sketch } from "./sketch.ts";
 import { idsWithin, visibleLayers } from "./sweep.ts";
-import { type Board, isTouch, placesOf, type Spot, type Tool } from "./tool.ts";
+import { type Board, placesOf, type Spot, type Tool } from "./tool.ts";
 
 const hasAreas = (layer: Layer) => layer.visible && dimensionsOf(layer).areas;
 const canBeSplit = (layer: Layer) => hasAreas(layer) || (layer.visible && dimensionsOf(layer).lines);

@@ -5,11 +5,12 @@ import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { type Bounds, fittable, wrapped } from "../map/bounds.ts";
 import { bare } from "../map/scene.ts";
+import { isTouch } from "../touch.ts";
 import { edit, type Features, neighboursOf } from "./actions.ts";
 import { selectedIn } from "./commands.ts";
 import { isSame, moved, pathsOf, pixelsBetween, pixelsFromEdge, turned, turnTowards } from "./geometry.ts";
 import type { Pixel, Position, Shape } from "./geometry.ts";
-import { ask, type Board, coalesced, type Drag, isTouch, type Marks, pixelOf, positionOf } from "./tool.ts";
+import { ask, type Board, coalesced, type Drag, type Marks, pixelOf, positionOf } from "./tool.ts";
 import type { Pointer, Spot, Tool } from "./tool.ts";
 
 /** A vertex, or the middle of an edge. */

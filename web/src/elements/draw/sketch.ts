@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import { Undo2 } from "lucide";
 import { iconButton } from "../chat/parts.ts";
 import { formatNumber, t } from "../i18n.ts";
+import { isTouch } from "../touch.ts";
 import {
   atRoundAngle,
   circleThrough,
@@ -14,7 +15,7 @@ import {
   squareCorner,
 } from "./geometry.ts";
 import type { Pixel, Position, Shape } from "./geometry.ts";
-import { ask, type Board, coalesced, type Drag, isTouch, type Marks, pixelOf, positionOf } from "./tool.ts";
+import { ask, type Board, coalesced, type Drag, type Marks, pixelOf, positionOf } from "./tool.ts";
 import type { Pointer, Spot, Tool } from "./tool.ts";
 
 export type Form = "point" | "line" | "polygon" | "rectangle" | "circle";

@@ -41,9 +41,9 @@ export function renderSelection(desk: Desk, clear: () => void) {
     take("edit", t("Reshape the selected features")),
     take("turn", t("Rotate or scale the selected features")),
   ];
-  // A phone needs the room, and the handles show what is selected.
-  const hasHandles = desk.tool === "edit" || desk.tool === "turn";
-  return html`<div class="chip selection ${hasHandles ? "wide-only" : ""}" role="group" aria-label=${t("Selection")}>
+  // On a phone, a tool's own bar needs the room.
+  const givesWay = !["select", "box", "lasso"].includes(desk.tool);
+  return html`<div class="chip selection ${givesWay ? "wide-only" : ""}" role="group" aria-label=${t("Selection")}>
     ${icon(SquareDashed, "wide-only")}
     <span role="status">${plural(count, "{count} feature selected", "{count} features selected")}</span>
     <div class="actions">

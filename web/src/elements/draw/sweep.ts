@@ -3,8 +3,9 @@ import type { Layer } from "../../../generated/protocol.ts";
 import type { Desk } from "../desk/desk.ts";
 import { t } from "../i18n.ts";
 import { bare } from "../map/scene.ts";
+import { isTouch } from "../touch.ts";
 import { home, pixelsBetween, polygonOf, type Position, rectangle } from "./geometry.ts";
-import { ask, type Board, type Drag, isTouch, type Marks, pixelOf, positionOf } from "./tool.ts";
+import { ask, type Board, type Drag, type Marks, pixelOf, positionOf } from "./tool.ts";
 import type { Pointer, Spot, Tool } from "./tool.ts";
 
 /** In pixels, between a lasso's vertices. */

@@ -87,11 +87,6 @@ export function ask<Answer>({ session }: Desk, pointing: Pointing): Promise<Answ
   return askView<Answer>(session, { pointing });
 }
 
-/** Whether the person's main pointer is a finger, which taps and has no Shift. */
-export function isTouch(): boolean {
-  return matchMedia("(pointer: coarse)").matches;
-}
-
 export function placesOf(spots: Spot[]): Position[] {
   return spots.map(({ at }) => at);
 }

@@ -7,6 +7,7 @@ import { addPlace } from "../chat/places.ts";
 import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { dimensionsOf } from "../map/paint.ts";
+import { isTouch } from "../touch.ts";
 import { edit, neighboursOf } from "./actions.ts";
 import { toolCommand, type ToolName } from "./commands.ts";
 import { cuttingOut, splitting } from "./cutting.ts";
@@ -14,7 +15,7 @@ import { polygonOf, type Position, rectangle, wktOf } from "./geometry.ts";
 import { Reshape } from "./reshape.ts";
 import { type Form, measure, Sketch } from "./sketch.ts";
 import { Sweep } from "./sweep.ts";
-import { type Board, isTouch, placesOf, type Spot, type Tool } from "./tool.ts";
+import { type Board, placesOf, type Spot, type Tool } from "./tool.ts";
 import { Turn } from "./turn.ts";
 
 export function makeTool(name: ToolName, board: Board): Tool | undefined {

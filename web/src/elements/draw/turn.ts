@@ -4,11 +4,12 @@ import { askView } from "../editor/ask-view.ts";
 import { formatNumber, t } from "../i18n.ts";
 import { type Bounds, fittable, wrapped } from "../map/bounds.ts";
 import { bare } from "../map/scene.ts";
+import { isTouch } from "../touch.ts";
 import { edit, type Features } from "./actions.ts";
 import { selectedIn } from "./commands.ts";
 import { moved, pathsOf, pixelsBetween, polygonOf, rectangle, turned, turnTowards } from "./geometry.ts";
 import type { Pixel, Position, Shape } from "./geometry.ts";
-import { ask, type Board, coalesced, type Drag, isTouch, type Marks, pixelOf, positionOf } from "./tool.ts";
+import { ask, type Board, coalesced, type Drag, type Marks, pixelOf, positionOf } from "./tool.ts";
 import type { Pointer, Spot, Tool } from "./tool.ts";
 
 /** The arguments of `transform_features`. */

@@ -160,6 +160,10 @@ export const editorStyles = css`
     justify-items: center;
     width: 100%;
   }
+  /* Notices give way to a feature's card, and go under the tools. */
+  [card-at-foot] + .over > [role="status"] {
+    margin-block: 58px auto;
+  }
   /* A notice that comes or goes must not move the buttons of the empty map. */
   @media (min-height: 640px) {
     .over:has(.empty) {

@@ -1,5 +1,8 @@
 import { css } from "lit";
 
+/** In pixels. On a map no wider, a feature's card lies along the foot. */
+export const NARROW_MAP = 520;
+
 /** What MapLibre needs of its own style sheet, which is mostly for controls that we do not use. */
 const maplibre = css`
   .map {
@@ -168,7 +171,7 @@ const own = css`
     padding: 24px;
     text-align: center;
   }
-  @container (max-width: 520px) {
+  @container (max-width: ${NARROW_MAP}px) {
     .top {
       bottom: 28px;
     }

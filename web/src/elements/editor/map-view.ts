@@ -20,7 +20,7 @@ import { openMarks } from "../marks/commands.ts";
 import { theme } from "../theme.ts";
 import { isRemembered, remember } from "./allowed-tiles.ts";
 import "./feature-card.ts";
-import { mapViewStyles } from "./map-view.styles.ts";
+import { mapViewStyles, NARROW_MAP } from "./map-view.styles.ts";
 import { causeOf } from "./notices.ts";
 
 interface DrawnBackground {
@@ -176,6 +176,7 @@ export class MapView extends DeskElement {
 
   protected override updated(): void {
     const { map, session, peek } = this;
+    this.toggleAttribute("card-at-foot", !!this.picked && this.clientWidth <= NARROW_MAP);
     if (!map) return;
     const dark = this.#isDark();
     if (dark !== this.#dark) recolorBasemap(map, (this.#dark = dark));
@@ -422,9 +423,7 @@ export class MapView extends DeskElement {
   #choose(picked: Picked | undefined): void {
     this.picked = picked;
     this.session?.select(picked ? [[picked.layer.id, [picked.id]]] : []);
-    // On a phone a notice covers the card, and one that would go by itself can go now.
-    const notices = this.desk?.notices.filter(({ tone }) => tone !== "done");
-    if (picked) this.desk?.set({ activeLayer: picked.layer.id, notices });
+    if (picked) this.desk?.set({ activeLayer: picked.layer.id });
   }
 
   #toggle({ layer, id }: Picked): void {

@@ -3,12 +3,13 @@ import type { Feature } from "../desk/command.ts";
 import type { Desk } from "../desk/desk.ts";
 import type { Notice } from "../editor/notices.ts";
 import { say, t } from "../i18n.ts";
+import { isTouch } from "../touch.ts";
 
 let lastTold: Notice | undefined;
 
 /** A finger gets no tooltip to say what the button does, so it is told afterwards. */
 function tell(desk: Desk, title: string): void {
-  if (!matchMedia("(hover: none)").matches) return;
+  if (!isTouch()) return;
   if (lastTold) desk.dismiss(lastTold);
   desk.notify((lastTold = { tone: "done", title }));
 }

@@ -14,6 +14,7 @@ import { type Choice, select } from "../form/controls.ts";
 import { say, t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { type Bounds, boundsOf, wrapped } from "../map/bounds.ts";
+import { isTouch } from "../touch.ts";
 import { printStyles } from "./dialog.styles.ts";
 import { drag, reframed, slideOf } from "./framing.ts";
 import { type MapPicture, type MapRequest, pictureMap } from "./map-picture.ts";
@@ -205,7 +206,7 @@ export class PrintDialog extends Dialog<Bounds> {
         ${this.#isDrawing && !this.#map ? html`<p class="status small" role="status">${icon(LoaderCircle, "spin")}${t("Drawing the map…")}</p>` : nothing}
       </div>
       <div class="framing">
-        <p id="moving" class="small muted">${t("Drag the map, or use the arrow keys, to move it on the page.")}</p>
+        <p id="moving" class="small muted">${isTouch() ? t("Drag the map to move it on the page.") : t("Drag the map, or use the arrow keys, to move it on the page.")}</p>
         ${iconButton(Minus, t("Zoom out"), () => step([0, 0], 1 / ZOOM_STEP), !preview)}
         ${iconButton(Plus, t("Zoom in"), () => step([0, 0], ZOOM_STEP), !preview)}
       </div>`;

@@ -8,6 +8,7 @@ import { causeOf, failureNotice, kindOf } from "../editor/notices.ts";
 import { t } from "../i18n.ts";
 import { icon } from "../icons.ts";
 import { theme } from "../theme.ts";
+import { isTouch } from "../touch.ts";
 import "./cell-editor.ts";
 import type { Entry, Finish } from "./cell-editor.ts";
 import { renderChange, renderValue, shownCells } from "./cells.ts";
@@ -37,7 +38,7 @@ export class Grid extends LitElement {
   declare private editing?: Editing;
   declare private actions?: Action[][];
 
-  readonly #rowHeight = matchMedia("(pointer: coarse)").matches ? 38 : 28;
+  readonly #rowHeight = isTouch() ? 38 : 28;
   readonly #observer = new ResizeObserver(() => this.#measure());
   #view = { width: 0, height: 0, left: 0 };
   #fields: Field[] = [];

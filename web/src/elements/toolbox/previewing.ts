@@ -84,14 +84,14 @@ export abstract class Previewing extends DeskElement {
     return this.perform(async () => this.applied((await this.session!.request("apply_preview")) as Called));
   }
 
-  /** `label` is that of the button that starts the work. */
-  protected renderButtons(label: string, start: () => void) {
+  /** `label` is that of the button that starts the work. It steps back once the work `isDone`. */
+  protected renderButtons(label: string, start: () => void, isDone = false) {
     const isReady = this.preview?.state === "ready";
     const secondary = isReady ? t("Discard") : t("Cancel");
     return html`
       ${isReady ? html`<span class="small muted">${t("Not applied yet")}</span>` : nothing}
       ${isReady || this.working ? html`<button @click=${this.discard}>${secondary}</button>` : nothing}
-      <button class="primary" ?disabled=${!!this.working} @click=${isReady ? this.apply : start}>
+      <button class=${isDone ? "" : "primary"} ?disabled=${!!this.working} @click=${isReady ? this.apply : start}>
         ${isReady ? t("Apply") : label}
       </button>
     `;

@@ -206,7 +206,7 @@ export class Toolbox extends Previewing {
         ${fold(t("How it works"), rules)}
       </div>
       ${this.renderPreview()} ${this.#renderMade()}
-      <footer>${this.wayBack ? this.#renderAsideButtons(this.wayBack) : this.renderButtons(t("Preview"), start)}</footer>`;
+      <footer>${this.wayBack ? this.#renderAsideButtons(this.wayBack) : this.renderButtons(t("Preview"), start, !!this.#made)}</footer>`;
   }
 
   async #start(): Promise<void> {
@@ -272,7 +272,7 @@ export class Toolbox extends Previewing {
     return html`<section class="result done" role="status">
       <h3>${icon(CircleCheck)}<span>${t("Applied. The result is {layer}.", { layer: layer.name })}</span></h3>
       <div class="links">
-        ${layer.data.geometry ? html`<button @click=${() => openStyle(this.desk!, layer)}>${icon(Paintbrush)}${t("Style it")}</button>` : nothing}
+        ${layer.data.geometry ? html`<button class="primary" @click=${() => openStyle(this.desk!, layer)}>${icon(Paintbrush)}${t("Style it")}</button>` : nothing}
         <button @click=${() => showTable(this.desk!, layer.id)}>${icon(Table2)}${t("Show its rows")}</button>
       </div>
     </section>`;
