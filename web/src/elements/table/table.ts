@@ -221,7 +221,7 @@ export class AttributeTable extends DeskElement {
     return html`<div class="bar drafted" role="group" aria-label=${t("The draft's rows")}>
       ${back ? html`<button class="back" @click=${back.run}>${icon(ArrowLeft)}${back.label}</button>` : nothing}
       <span class="badge draft">${t("Draft")}</span>
-      ${applied ? choice(t("All changes"), null) : isAside ? nothing : html`<p class="muted">${t("“{layer}” is not applied yet.", { layer: layer.name })}</p>`}
+      ${applied ? choice(t("All changes"), null) : html`<p class="muted">${isAside ? t("For viewing") : t("“{layer}” is not applied yet.", { layer: layer.name })}</p>`}
       ${edited ? guard([sheet, key], () => until(kinds().catch(causeOf))) : nothing}
       ${
         applied
