@@ -5,13 +5,17 @@ import type { Notice } from "../editor/notices.ts";
 import { say, t } from "../i18n.ts";
 import { isTouch } from "../touch.ts";
 
-let lastTold: Notice | undefined;
+const lastTold = new WeakMap<Desk, Notice>();
 
 /** A finger gets no tooltip to say what the button does, so it is told afterwards. */
-function tell(desk: Desk, title: string): void {
-  if (!isTouch()) return;
-  if (lastTold) desk.dismiss(lastTold);
-  desk.notify((lastTold = { tone: "done", title }));
+async function travel(desk: Desk, way: "undo" | "redo", told: (change: string) => string): Promise<void> {
+  const change = desk.state[way];
+  await desk.project[way]();
+  if (!change || !isTouch()) return;
+  const [earlier, notice] = [lastTold.get(desk), { tone: "done", title: told(say(change)) } as const];
+  if (earlier) desk.dismiss(earlier);
+  lastTold.set(desk, notice);
+  desk.notify(notice);
 }
 
 export const history: Feature = {
@@ -30,11 +34,9 @@ export const history: Feature = {
         shortcuts: ["Mod+Z"],
         disabled: !undo,
         run: () =>
-          desk.attempt(t("Nothing was undone"), async (project) => {
-            const change = desk.state.undo;
-            await project.undo();
-            if (change) tell(desk, t("Undone: {change}", { change: say(change) }));
-          }),
+          desk.attempt(t("Nothing was undone"), () =>
+            travel(desk, "undo", (change) => t("Undone: {change}", { change })),
+          ),
       },
       {
         id: "redo",
@@ -46,11 +48,9 @@ export const history: Feature = {
         shortcuts: ["Mod+Shift+Z", "Mod+Y"],
         disabled: !redo,
         run: () =>
-          desk.attempt(t("Nothing was redone"), async (project) => {
-            const change = desk.state.redo;
-            await project.redo();
-            if (change) tell(desk, t("Redone: {change}", { change: say(change) }));
-          }),
+          desk.attempt(t("Nothing was redone"), () =>
+            travel(desk, "redo", (change) => t("Redone: {change}", { change })),
+          ),
       },
       {
         ...panel,
