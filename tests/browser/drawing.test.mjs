@@ -298,6 +298,37 @@ test("the agent is told of a picked place, and its edit is drawn before and afte
   assert.ok(drafted[1][0] < before[1][0] - 10, `What it gains is grey: ${drafted[1]}`);
 });
 
+test("an area is measured, and another is picked for the agent", async (t) => {
+  const endpoint = await scriptedEndpoint({ turns: [{ text: "Seen." }] });
+  t.after(() => endpoint.close());
+  await open({ viewport: { width: 1200, height: 700 } });
+  await connectModel(page, endpoint.model);
+  await lookAtGrid();
+  const corners = path("0 0, 4 0, 4 4, 0 4");
+  const outline = async (tool) => {
+    await chooseTool(page, tool);
+    await button("Area").click();
+    await clickAt(page, corners);
+    await button("Finish").click();
+  };
+
+  await outline("Measure a distance");
+  // On WGS 84, the quadrangle is 4,449 m by 2,867 m: 12.75 km².
+  const size = await page.getByRole("status", { name: "Measurement" }).textContent();
+  assert.ok(Math.abs(size.match(/([\d.]+)\skm²/)[1] / 12.75 - 1) < 0.02, size);
+
+  await outline("Pick a point for the agent");
+  await button("Remove Area 1").waitFor();
+  await page.keyboard.type("What is here?\n");
+  await page.getByText("Seen.").first().waitFor();
+  const [, ring] = JSON.stringify(endpoint.requests[0]).match(/POLYGON\(\(([^)]+)/);
+  const told = ring.split(",").map((pair) => pair.trim().split(" "));
+  assert.ok(
+    corners.every((corner, index) => isNear(corner, told[index])),
+    ring,
+  );
+});
+
 test("a phone draws and reshapes by touch", async () => {
   await open({ viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true });
   const touch = await page.context().newCDPSession(page);
