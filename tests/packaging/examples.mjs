@@ -33,10 +33,13 @@ async function model(t, turns) {
   return endpoint;
 }
 
-async function serve(t, folders, { policy = documentedPolicies().sameOrigin, page } = {}) {
+/** They outlive the pages, which may still be fetching when their test ends. */
+const servers = [];
+
+async function serve(folders, { policy = documentedPolicies().sameOrigin, page } = {}) {
   const headers = { "content-security-policy": policy, "access-control-allow-origin": "*" };
   const server = await serveFiles(folders, { page, headers });
-  t.after(server.close);
+  servers.push(server);
   return server;
 }
 
@@ -58,7 +61,10 @@ export function exampleTests(folder) {
         symlinkSync(join(root, "node_modules", name), join(example("node_modules"), name), "junction");
       browser = await launch();
     });
-    after(() => browser.close());
+    after(async () => {
+      await browser.close();
+      await Promise.all(servers.splice(0).map((server) => server.close()));
+    });
 
     async function checkEditor(t, url) {
       const page = await strictPage(t, browser);
@@ -77,19 +83,19 @@ export function exampleTests(folder) {
     }
 
     test("one script tag, whose project is back after a reload", async (t) => {
-      const site = await serve(t, { "/node_modules/": join(folder, "node_modules"), "/": example("script-tag") });
+      const site = await serve({ "/node_modules/": join(folder, "node_modules"), "/": example("script-tag") });
       const page = await checkEditor(t, site.url);
       await page.reload();
       await page.getByTitle("park", { exact: true }).waitFor();
     });
 
     test("one script tag, from another origin", async (t) => {
-      const files = await serve(t, { "/": folder });
+      const files = await serve({ "/": folder });
       const html = readFileSync(join(example("script-tag"), "index.html"), "utf8");
       const page = html.replace('src="node_modules', `src="${files.url}node_modules`);
       // The policy's loopback model would let the files through too.
       const policy = documentedPolicies(files.url).crossOrigin.replace("http://127.0.0.1:*", "");
-      await checkEditor(t, (await serve(t, { "/": example("script-tag") }, { page, policy })).url);
+      await checkEditor(t, (await serve({ "/": example("script-tag") }, { page, policy })).url);
     });
 
     test("a React app, whose own tool goes through draft, Apply and undo on its own map", async (t) => {
@@ -97,7 +103,7 @@ export function exampleTests(folder) {
       const endpoint = await model(t, [{ calls }, { text: "Ready to apply." }]);
       // The app's own MapLibre stylesheet has its icons in it.
       const policy = `${documentedPolicies().sameOrigin}; img-src 'self' data:`;
-      const site = await serve(t, { "/": await build("react-map") }, { policy });
+      const site = await serve({ "/": await build("react-map") }, { policy });
       const page = await strictPage(t, browser);
       const settings = JSON.stringify({ settings: { model: endpoint.model } });
       await page.addInitScript((settings) => localStorage.setItem("alidade.settings", settings), settings);
@@ -155,7 +161,7 @@ export function exampleTests(folder) {
     test("no interface, in a page", async (t) => {
       const { baseUrl } = (await model(t, zoneTurns)).model;
       const page = await strictPage(t, browser);
-      await page.goto((await serve(t, { "/": await build("headless") })).url);
+      await page.goto((await serve({ "/": await build("headless") })).url);
       await page.getByLabel("Base URL").fill(baseUrl);
       await page.getByLabel("Model").fill("scripted");
       await page.getByRole("button").click();
